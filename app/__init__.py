@@ -1,0 +1,3 @@
+"""qtutor: a tutor for a reinforcement-learning course."""
+
+__version__ = "0.1.0"

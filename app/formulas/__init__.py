@@ -1,0 +1,1 @@
+"""The one small expression language: authors' formulas, typed numbers and typed rules."""

@@ -1,0 +1,1 @@
+"""Settings to results and frames."""

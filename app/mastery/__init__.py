@@ -1,0 +1,1 @@
+"""A student's history to what comes next."""

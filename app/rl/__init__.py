@@ -1,0 +1,1 @@
+"""The subject: update rules, worlds and exact solvers, on numpy alone."""

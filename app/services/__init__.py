@@ -1,0 +1,1 @@
+"""Use cases, one transaction each, with the check of who may do them."""
