@@ -1,0 +1,79 @@
+"""What a lab is, and how labs are found."""
+
+import importlib
+import pkgutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from app.errors import NotFoundError, UserError
+from app.labs.result import Job, Result
+from app.labs.settings import LabSettings
+
+DEFAULT_SEED = 0
+LARGEST_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Lab:
+    """A lab's description. Its texts are Markdown with maths."""
+
+    name: str
+    title: str
+    question: str
+    settings: type[LabSettings]
+    look_for: str | Mapping[str, str]
+    """One sentence, or one for each value of the settings' selector."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The result keys that the page lists, and what it calls them."""
+    tries: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Settings worth a visit, by the text of their link."""
+    warm_up: Sequence[Mapping[str, Any]] = ()
+    """Tiny runs that between them call every kernel."""
+    order: int = 100
+
+    def run(self, settings: LabSettings, seed: int, job: Job | None = None) -> Result:
+        module = importlib.import_module(f"{__package__}.{self.name.replace('-', '_')}.run")
+        return module.run(settings, seed, job or Job())
+
+    def advice(self, settings: LabSettings) -> str:
+        if isinstance(self.look_for, str):
+            return self.look_for
+        return self.look_for[settings.selected]
+
+    def url(self, settings: LabSettings, seed: int = DEFAULT_SEED) -> str:
+        """Return the address of this run, from the site's root."""
+        query = self.query(settings, seed)
+        return f"/labs/{self.name}?{query}" if query else f"/labs/{self.name}"
+
+    def query(self, settings: LabSettings, seed: int = DEFAULT_SEED) -> str:
+        changes = settings.changes() | ({"seed": str(seed)} if seed != DEFAULT_SEED else {})
+        return urlencode(changes, safe="/,[]")
+
+
+def read_seed(text: str | int) -> int:
+    digits = str(text).strip() or str(DEFAULT_SEED)
+    if not digits.isdecimal() or len(digits) > 19 or int(digits) > LARGEST_SEED:
+        raise UserError(f"seed must be a whole number from 0 to {LARGEST_SEED:,}.")
+    return int(digits)
+
+
+@cache
+def all_labs() -> dict[str, Lab]:
+    folder = str(Path(__file__).parent)
+    labs: list[Lab] = [
+        importlib.import_module(f"{__package__}.{found.name}").LAB
+        for found in pkgutil.iter_modules([folder])
+        if found.ispkg
+    ]
+    return {lab.name: lab for lab in sorted(labs, key=lambda lab: (lab.order, lab.name))}
+
+
+def find_lab(name: str) -> Lab:
+    labs = all_labs()
+    if name not in labs:
+        raise NotFoundError(f"There is no lab called {name!r}. The labs are {', '.join(labs)}.")
+    return labs[name]

@@ -1,0 +1,101 @@
+"""What a run gives back, and how it keeps in touch while it works."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import orjson
+
+REPORT_EVERY = 0.25
+
+
+class Drawable(Protocol):
+    """A figure of `app.figures`, or anything else that can write itself as safe HTML."""
+
+    def html(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Film:
+    """Frames for the player: one caption each, and either a slide each or data for a script."""
+
+    captions: Sequence[str]
+    slides: Sequence[Drawable] = ()
+    data: Any = None
+    """Given to the default export of static/js/labs/<lab>.js, which draws the frames."""
+    rate: float = 4
+    """Frames a second, at normal speed."""
+
+
+@dataclass(frozen=True)
+class Result:
+    results: Mapping[str, Any]
+    steps: int = 0
+    """Environment steps of training, over all runs."""
+    figures: Mapping[str, Drawable] = field(default_factory=dict)
+    films: Mapping[str, Film] = field(default_factory=dict)
+    table: Mapping[str, Any] = field(default_factory=dict)
+    """Columns of the CSV download, by heading."""
+    view: Mapping[str, Any] = field(default_factory=dict)
+    """Anything else that the lab's template needs."""
+
+
+class CancelledError(Exception):
+    """Nobody wants this run any more."""
+
+
+Listener = Callable[[float, Sequence[Drawable]], None]
+
+
+class Job:
+    """A run's stopwatch, and its line to whoever is waiting for it."""
+
+    def __init__(
+        self,
+        listener: Listener | None = None,
+        cancelled: Callable[[], bool] = lambda: False,
+        *,
+        drawing: bool = True,
+    ) -> None:
+        self.drawing = drawing
+        """False when only results are wanted, so figures and films may be left out."""
+        self.seconds = 0.0
+        self._listener = listener
+        self._cancelled = cancelled
+        self._next_report = time.perf_counter() + REPORT_EVERY
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        """Count the block as learning, less any time that numba spends compiling or loading."""
+        from numba.core.event import install_timer
+
+        compiling: list[float] = []
+        with install_timer("numba:compiler_lock", compiling.append):
+            start = time.perf_counter()
+            yield
+            elapsed = time.perf_counter() - start
+        self.seconds += elapsed - sum(compiling)
+
+    def report(self, done: float, curves: Callable[[], Sequence[Drawable]] = tuple) -> None:
+        """Say what share is done, and stop here if the run was cancelled.
+
+        This is cheap enough to call often: `curves` is called a few times a second at most.
+        """
+        if self._cancelled():
+            raise CancelledError
+        if self._listener and time.perf_counter() >= self._next_report:
+            self._listener(done, curves() if self.drawing else ())
+            self._next_report = time.perf_counter() + REPORT_EVERY
+
+
+def to_json(value: Any) -> bytes:
+    """Write numbers and arrays as JSON, with null for anything that is not finite."""
+    return orjson.dumps(
+        value, default=lambda array: array.tolist(), option=orjson.OPT_SERIALIZE_NUMPY
+    )
+
+
+def plain(value: Any) -> Any:
+    return orjson.loads(to_json(value))
