@@ -92,10 +92,9 @@ def bars(
         layout = axes_layout(Axis(x_label), value_axis, marks)
         layout["xaxis"] |= _categories(texts, every=False)
     layout |= {"barmode": "relative" if stacked else "group", "showlegend": len(series) > 1}
-    cells = [[_printed(v, True) for v in row] for row in series] if percent else series
     table = Table(
         [x_label or "Name", *(name or y_label or "Value" for name in titles)],
-        list(zip(linked(texts, links), *cells, strict=True)),
+        list(zip(linked(texts, links), *_tabulated(series, percent), strict=True)),
     )
     row_height = max(_row_height(texts), 0 if stacked else 18 * len(series))
     height = 90 + row_height * len(texts) if horizontal else 300
@@ -184,7 +183,7 @@ def heat_map(
     if square:
         layout["xaxis"]["constrain"] = "domain"
         layout["yaxis"] |= {"scaleanchor": "x", "constrain": "domain"}
-    shown = [[_printed(value, True) for value in row] for row in cells] if percent else cells
+    shown = _tabulated(cells, percent)
     table = Table(
         [y_label or "Row", *column_names],
         [
@@ -202,6 +201,12 @@ def _printed(value: float | None, percent: bool, digits: int = 4) -> str:
     if percent:
         return f"{value:.0%}"
     return show(round(value) if abs(value) >= 10**digits else float(f"{value:.{digits}g}"))
+
+
+def _tabulated(
+    rows: list[list[float | None]], percent: bool
+) -> Sequence[Sequence[str | float | None]]:
+    return [[_printed(value, percent) for value in row] for row in rows] if percent else rows
 
 
 def _links(links: Sequence[object]) -> Spec:

@@ -22,6 +22,20 @@ export async function showFrame(figure, index) {
   await render(plot);
 }
 
+/** Make a figure show what `other`, an undrawn figure element, holds, without a flicker. */
+export async function updateFigure(figure, other) {
+  const plot = plotOf(figure);
+  plot.spec = specOf(other);
+  plot.frame = undefined;
+  for (const part of ["figcaption", ".plot-table"]) {
+    const contents = other.querySelector(part).cloneNode(true).childNodes;
+    figure.querySelector(part).replaceChildren(...contents);
+  }
+  plot.area.ariaLabel = other.querySelector(".plot-area").ariaLabel;
+  await plot.drawn;
+  await render(plot);
+}
+
 /** The labels of an animated figure's frames, in order. */
 export function frameLabels(figure) {
   return plotOf(figure).spec.frames.map((frame) => frame.name);
@@ -29,14 +43,15 @@ export function frameLabels(figure) {
 
 function plotOf(figure) {
   if (!plots.has(figure)) {
-    const plot = {
-      area: figure.querySelector(".plot-area"),
-      spec: JSON.parse(figure.querySelector("script").textContent),
-    };
+    const plot = { area: figure.querySelector(".plot-area"), spec: specOf(figure) };
     plot.drawn = draw(plot);
     plots.set(figure, plot);
   }
   return plots.get(figure);
+}
+
+function specOf(figure) {
+  return JSON.parse(figure.querySelector("script").textContent);
 }
 
 async function draw(plot) {
