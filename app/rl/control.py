@@ -40,5 +40,6 @@ def solve_lqr(a: Array, b: Array, q: Array, r: Array) -> tuple[Array, Array]:
             if not np.isfinite(cost).all():
                 break
             if np.abs(added).max() <= 1e-14 * np.abs(cost).max():
-                return cost, np.linalg.solve(r + b.T @ cost @ b, b.T @ cost @ a)
+                gain = np.linalg.solve(r + b.T @ cost @ b, b.T @ cost @ a)
+                return cost, np.asarray(gain, dtype=np.float64)
     raise UserError("No controller has a finite cost here. Let the action reach every state.")
