@@ -36,7 +36,7 @@ def policy_values(transitions: Array, rewards: Array, gamma: float) -> Array:
     """Return the V that solves V = r + γ·P·V: the values of a fixed policy."""
     if gamma * np.abs(np.linalg.eigvals(transitions)).max() > 1 - 1e-12:
         raise UserError("This episode may never end, so its values need a discount below 1.")
-    return np.linalg.solve(np.eye(len(rewards)) - gamma * transitions, rewards)
+    return np.linalg.solve(np.eye(len(rewards)) - gamma * transitions, rewards).astype(float)
 
 
 def largest_gap(first: Array, second: Array) -> float:
