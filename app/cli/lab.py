@@ -1,6 +1,5 @@
 """`qtutor lab`: run a lab with no course or server."""
 
-import os
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -29,11 +28,9 @@ def lab(
     as_json: AsJson = False,
 ) -> None:
     """Run a lab on one core."""
-    # The matrix libraries read these as they load.
-    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
     from app.labs import Job, all_labs, find_lab
     from app.labs.lab import read_seed
-    from app.labs.result import plain, to_json
+    from app.labs.result import plain, to_json, use_one_core
 
     if name is None:
         _print({each.name: each.question for each in all_labs().values()}, as_json)
@@ -44,6 +41,7 @@ def lab(
         _print(_describe(settings), as_json)
         return
 
+    use_one_core()
     job = Job(lambda done, _: _show_progress(f"{done:.0%}"), drawing=False)
     try:
         result = chosen.run(settings, read_seed(seed), job)

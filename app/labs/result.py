@@ -1,5 +1,6 @@
 """What a run gives back, and how it keeps in touch while it works."""
 
+import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -88,6 +89,11 @@ class Job:
         if self._listener and time.perf_counter() >= self._next_report:
             self._listener(done, curves() if self.drawing else ())
             self._next_report = time.perf_counter() + REPORT_EVERY
+
+
+def use_one_core() -> None:
+    """Call this before the first run: the matrix libraries read it as they load."""
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 
 
 def to_json(value: Any) -> bytes:

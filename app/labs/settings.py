@@ -114,6 +114,10 @@ class LabSettings(BaseModel):
     def changed(self, **changes: Any) -> Self:
         return self.read(self.changes() | changes)
 
+    def switched(self, selected: str) -> Self:
+        """Return the starting point of another value of the selector."""
+        return self.read({str(self.selector): selected})
+
     def controls(self) -> list[Control]:
         model, values = type(self), self.in_use()
         defaults = self.defaults(values)
