@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from app.figures.figure import Spec
 from app.figures.values import colour, label
@@ -45,6 +46,8 @@ class Reference:
     y: float | None = None
     x: float | None = None
     colour: str = "muted"
+    at: Literal["start", "end"] = "end"
+    """Which end of a level line carries its name."""
 
 
 def axes_layout(x: Axis, y: Axis, references: Sequence[Reference] = ()) -> Spec:
@@ -53,8 +56,9 @@ def axes_layout(x: Axis, y: Axis, references: Sequence[Reference] = ()) -> Spec:
     for reference in references:
         if reference.y is not None:
             ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": reference.y, "y1": reference.y}
-            place = {"xref": "paper", "x": 1, "y": y.place(reference.y), "xanchor": "right"}
-            place["yanchor"] = "bottom"
+            end, anchor = (1, "right") if reference.at == "end" else (0, "left")
+            place = {"xref": "paper", "x": end, "y": y.place(reference.y)}
+            place |= {"xanchor": anchor, "yanchor": "bottom"}
         elif reference.x is not None:
             ends = {"yref": "paper", "y0": 0, "y1": 1, "x0": reference.x, "x1": reference.x}
             place = {"yref": "paper", "y": 1, "x": x.place(reference.x), "xanchor": "left"}

@@ -44,12 +44,14 @@ def bars(
     horizontal: bool = False,
     stacked: bool = False,
     percent: bool = False,
+    printed: bool = True,
 ) -> Figure:
     """A bar for each label. `values` is a list, or a list of lists with `names` for them.
 
     `colours` has one entry a series or, for a single series, one a bar. A click on a bar follows
     its label's entry in `links`. `reference` draws a line at that value. `percent` shows 0.25 as
-    25%. Use `horizontal` for long labels; x still means the labels and y the values.
+    25%. Use `horizontal` for long labels; x still means the labels and y the values. Where
+    there is room each bar shows its value, unless `printed` is false.
 
         bars(labels=["left", "right"], values=[1.5, 4], title="Q in this state", y_label="Q")
     """
@@ -59,10 +61,11 @@ def bars(
     by_bar = len(series) == 1 and len(colours) == len(texts) > 1
     inks = [""] if by_bar else one_each("colours", colours, series)
     along, across = ("y", "x") if horizontal else ("x", "y")
+    has_room = not stacked and (horizontal or len(texts) * len(series) <= MOST_PRINTED_BARS)
     data = []
     for position, (name, heights, ink) in enumerate(zip(titles, series, inks, strict=True)):
         check_lengths(labels=texts, values=heights)
-        printed = [_printed(height, percent) for height in heights]
+        amounts = [_printed(height, percent) for height in heights]
         trace: Spec = {
             "type": "bar",
             "name": label(name),
@@ -74,11 +77,11 @@ def bars(
                 "color": [colour(c) for c in colours] if by_bar else series_colour(position, ink),
                 "pattern": {"shape": PATTERNS[position % len(PATTERNS)], "fillmode": "overlay"},
             },
-            "hovertext": [f"{label(a)}: {b}" for a, b in zip(texts, printed, strict=True)],
+            "hovertext": [f"{label(a)}: {b}" for a, b in zip(texts, amounts, strict=True)],
             "hoverinfo": "text+name" if name else "text",
         }
-        if not stacked and (horizontal or len(texts) * len(series) <= MOST_PRINTED_BARS):
-            trace |= {"text": printed, "textposition": "outside", "cliponaxis": False}
+        if printed and has_room:
+            trace |= {"text": amounts, "textposition": "outside", "cliponaxis": False}
         data.append(trace | _links(links))
 
     value_axis = Axis(y_label, y_range, format=".0%" if percent else "")

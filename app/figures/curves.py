@@ -73,13 +73,13 @@ class Line:
 
 @dataclass(frozen=True)
 class Dots:
-    """Separate points. `symbol` is one of Plotly's; `labels` and `links` have one entry a dot."""
+    """Separate points. `labels` and `links` have one entry a dot, as may Plotly's `symbol`."""
 
     name: str
     x: Numbers
     y: Numbers
     colour: str = ""
-    symbol: str = ""
+    symbol: str | list[str] = ""
     size: float = 8
     opacity: float = 1
     labels: Sequence[str] = ()
@@ -95,7 +95,7 @@ class Dots:
         if len(self.labels):
             dots["hovertext"] = [label(text) for text in self.labels]
         if self.links:
-            dots |= {"customdata": list(self.links), "meta": "links", "hoverinfo": "all"}
+            dots |= {"customdata": list(self.links), "meta": "links"}
         return [dots]
 
 
