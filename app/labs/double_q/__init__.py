@@ -27,9 +27,9 @@ class Settings(LabSettings):
         float, Setting("Value that the actions share", low=-10, high=10, only=_DUELING)
     ] = 5.0
     alpha: Annotated[float, Setting("Step size α", low=0, high=1, only=_BIAS, slider=True)] = 0.1
-    epsilon: Annotated[
-        float, Setting("Exploration ε", low=0, high=1, only=_BIAS, slider=True)
-    ] = 0.1
+    epsilon: Annotated[float, Setting("Exploration ε", low=0, high=1, only=_BIAS, slider=True)] = (
+        0.1
+    )
     episodes: Annotated[int, Setting("Episodes", low=1, high=2000, only=_BIAS)] = 300
     samples: Annotated[
         int, Setting("Samples in each estimate", low=1, high=2000, only=_ACTIONS)

@@ -17,16 +17,17 @@ class Settings(LabSettings):
         bool, Setting("Target network", "Off, targets come from the network being trained.")
     ] = True
     double: Annotated[
-        bool, Setting("Double DQN", "The online network picks the next action; the target values it.")
+        bool,
+        Setting("Double DQN", "The online network picks the next action; the target values it."),
     ] = False
     dueling: Annotated[bool, Setting("Dueling head", "Q = V + A − mean A.")] = False
     steps: Annotated[int, Setting("Steps", low=20, high=MOST_STEPS)] = 40_000
     runs: Annotated[
         int, Setting("Runs", "One run can mislead: use several to compare.", low=1, high=10)
     ] = 1
-    target_every: Annotated[
-        int, Setting("Steps between target copies", low=1, high=MOST_STEPS)
-    ] = 200
+    target_every: Annotated[int, Setting("Steps between target copies", low=1, high=MOST_STEPS)] = (
+        200
+    )
     learning_rate: Annotated[float, Setting("Learning rate", "Adam's.", low=0, high=0.1)] = 0.01
     lr_decay: Annotated[
         bool, Setting("Let the rate fall to 0", "In a straight line over the run.", advanced=True)
@@ -39,9 +40,9 @@ class Settings(LabSettings):
     train_every: Annotated[
         int, Setting("Steps between updates", low=1, high=100, advanced=True)
     ] = 2
-    buffer: Annotated[
-        int, Setting("Replay buffer size", low=1, high=MOST_STEPS, advanced=True)
-    ] = 50_000
+    buffer: Annotated[int, Setting("Replay buffer size", low=1, high=MOST_STEPS, advanced=True)] = (
+        50_000
+    )
     warmup: Annotated[
         int, Setting("Steps before the first update", low=0, high=MOST_STEPS, advanced=True)
     ] = 1000

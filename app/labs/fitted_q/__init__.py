@@ -17,14 +17,18 @@ class Settings(LabSettings):
     ] = "table"
     bandwidth: Annotated[
         float,
-        Setting("Bandwidth", "How far it averages, in cells.", low=0.1, high=20, only=("averager",)),
+        Setting(
+            "Bandwidth", "How far it averages, in cells.", low=0.1, high=20, only=("averager",)
+        ),
     ] = 1.0
     degree: Annotated[
         int, Setting("Degree of the polynomial", low=0, high=10, only=("least-squares",))
     ] = 3
     missing: Annotated[
         tuple[int, ...],
-        Setting("Cells with no data", "Counted from 0, such as 10,11.", low=0, high=MOST_STATES - 1),
+        Setting(
+            "Cells with no data", "Counted from 0, such as 10,11.", low=0, high=MOST_STATES - 1
+        ),
     ] = ()
     gamma: Annotated[float, Setting("Discount γ", low=0, high=0.999)] = 0.95
     iterations: Annotated[int, Setting("Iterations", low=1, high=5000)] = 200
