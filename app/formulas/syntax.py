@@ -1,0 +1,163 @@
+"""The one grammar, for authors' formulas and students' answers alike. Text becomes a tree."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
+
+from app.formulas.errors import FormulaError
+
+# A tree is a tuple: its kind, then its operands.
+Node = tuple[Any, ...]
+
+MAX_LENGTH = 2000
+MAX_NESTING = 20
+KEYWORDS = frozenset({"and", "or", "not", "if", "in", "for", "true", "false"})
+NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
+_GRAMMAR = rf"""
+?test: conjunction | test "or" conjunction -> either
+?conjunction: negation | conjunction "and" negation -> both
+?negation: comparison | "not" negation -> negate
+?comparison: sum | sum (COMPARE sum)+ -> compare
+    | sum "in" sum -> inside | sum "not" "in" sum -> outside
+?sum: product | sum SIGN product -> binary
+?product: signed | product TIMES signed -> binary
+?signed: power | SIGN signed -> unary
+?power: atom | atom _POWER signed -> raised
+?atom: NUMBER -> number | NUMBER "%" -> percent | STRING -> string | NAME -> name
+    | "true" -> yes | "false" -> no
+    | "(" test ")"
+    | "[" (test ("," test)* ","?)? "]" -> items
+    | "[" loop "]"
+    | "if" "(" test ("," test)* ")" -> branch
+    | NAME "(" (argument ("," argument)* ","?)? ")" -> call
+    | atom "[" subscript ("," subscript)* "]" -> index
+?argument: test | loop | NAME "=" test -> keyword
+?subscript: test | [test] ":" [test] -> span
+loop: test clause+
+clause: "for" targets "in" sum ["if" test]
+targets: NAME ("," NAME)*
+
+COMPARE: "==" | "!=" | "<=" | ">=" | "<" | ">"
+SIGN: "+" | "-"
+TIMES: "*" | "/" | "@"
+_POWER.2: "^" | "**"
+NAME: /{NAME.pattern}/
+NUMBER: /{NUMBER.pattern}/
+STRING: /"[^"]*"|'[^']*'/
+%ignore /\s+/
+"""
+
+
+def _tagged(kind: str) -> Callable[[Any, list[Any]], Node]:
+    return lambda _, operands: (kind, *operands)
+
+
+class _Builder(Transformer[Token, Node]):
+    either = _tagged("or")
+    both = _tagged("and")
+    negate = _tagged("not")
+    inside = _tagged("in")
+    raised = _tagged("^")
+    items = _tagged("list")
+    branch = _tagged("if")
+    index = _tagged("index")
+    span = _tagged("span")
+    loop = _tagged("loop")
+    clause = _tagged("for")
+
+    def outside(self, operands: list[Node]) -> Node:
+        return ("not", ("in", *operands))
+
+    def compare(self, chain: list[Any]) -> Node:
+        return ("compare", [str(sign) for sign in chain[1::2]], *chain[::2])
+
+    def binary(self, operands: list[Any]) -> Node:
+        left, sign, right = operands
+        return (str(sign), left, right)
+
+    def unary(self, operands: list[Any]) -> Node:
+        sign, operand = operands
+        return ("minus", operand) if sign == "-" else operand
+
+    def number(self, tokens: list[Token]) -> Node:
+        return ("number", str(tokens[0]))
+
+    def percent(self, tokens: list[Token]) -> Node:
+        return ("percent", self.number(tokens))
+
+    def string(self, tokens: list[Token]) -> Node:
+        return ("constant", str(tokens[0])[1:-1])
+
+    def yes(self, _: list[Token]) -> Node:
+        return ("constant", True)
+
+    def no(self, _: list[Token]) -> Node:
+        return ("constant", False)
+
+    def name(self, tokens: list[Token]) -> Node:
+        return ("name", str(tokens[0]))
+
+    def call(self, operands: list[Any]) -> Node:
+        return ("call", str(operands[0]), *operands[1:])
+
+    def keyword(self, operands: list[Any]) -> Node:
+        return ("keyword", str(operands[0]), operands[1])
+
+    def targets(self, names: list[Token]) -> list[str]:
+        return [str(name) for name in names]
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="test", parser="lalr", lexer="basic", transformer=_Builder())
+
+
+@lru_cache(maxsize=8192)
+def parse(source: str) -> Node:
+    """Return the tree of a formula, or raise FormulaError."""
+    if len(source) > MAX_LENGTH:
+        raise FormulaError(f"A formula may have {MAX_LENGTH} characters. Split it into steps.")
+    if NAME.fullmatch(source) and source not in KEYWORDS:
+        return ("name", source)
+    if NUMBER.fullmatch(source):
+        return ("number", source)
+    _check_nesting(source)
+    try:
+        tree: Any = _parser().parse(source)
+    except UnexpectedInput as error:
+        raise FormulaError(f"Cannot read `{source}`: {_complaint(source, error)}") from None
+    return tree
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Yield a tree's nodes, parents first."""
+    yield node
+    for operand in node[1:]:
+        if isinstance(operand, tuple):
+            yield from walk(operand)
+
+
+def _check_nesting(source: str) -> None:
+    depth = 0
+    for bracket in re.findall(r"[][()]", source):
+        depth += 1 if bracket in "([" else -1
+        if depth > MAX_NESTING:
+            raise FormulaError(f"Brackets may go {MAX_NESTING} deep. Use fewer.")
+
+
+def _complaint(source: str, error: UnexpectedInput) -> str:
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        return "it stops too soon. Look for an unclosed bracket or a missing value."
+    rest = source[error.pos_in_stream or 0 :]
+    remedies = {
+        "=": "Compare with `==`.",
+        "if ": "Write a condition as if(test, a, b).",
+        "%": "Write a remainder as mod(a, b).",
+    }
+    remedy = next((words for start, words in remedies.items() if rest.startswith(start)), None)
+    return f"`{rest[:12]}` is out of place. {remedy or 'Look for a missing operator or comma.'}"
