@@ -1,0 +1,99 @@
+"""Logging in and out. The cookie holds a random token; all else stays on the server."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from sqlalchemy import bindparam, delete, select, true
+
+from app.db.tables.people import accounts, course_info, logins
+from app.errors import UserError
+from app.services import passwords
+from app.services.info import INFO_COLUMNS, Info
+from app.services.people import USER_COLUMNS, VISITOR, Role, User
+from app.services.tokens import hash_token, new_token
+from app.services.tutor import Tutor
+from app.services.use_case import Caller, Tx, caller_for, reads, writes
+
+LIFETIME = timedelta(days=14)
+
+_WHO = (
+    select(*USER_COLUMNS, logins.c.as_student, *INFO_COLUMNS)
+    .select_from(logins.join(accounts).join(course_info, true()))
+    .where(logins.c.token_hash == bindparam("token_hash"), logins.c.expires_at > bindparam("now"))
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    caller: Caller
+    # Staff who have chosen to see the course as a student does.
+    as_student: bool = False
+
+
+async def identify(tutor: Tutor, token: str) -> Identity:
+    row = await tutor.database.read(
+        lambda sql: sql.first(_WHO, token_hash=hash_token(token), now=tutor.clock())
+    )
+    if row is None:
+        return Identity(await caller_for(tutor, VISITOR))
+    user = User.from_row(row)
+    if row.as_student or row.dropped:
+        user = replace(user, role=Role.STUDENT)
+    return Identity(Caller(tutor, user, Info(*row[-len(INFO_COLUMNS) :])), row.as_student)
+
+
+async def log_in(caller: Caller, username: str, password: str) -> str:
+    """Return the token for the cookie."""
+    user_id, stored = await _credentials(caller, username.strip().lower())
+    if not await passwords.matches(stored, password):
+        raise UserError("That username and password do not match. Check both and try again.")
+    return await _begin(caller, user_id)
+
+
+@reads(Role.VISITOR)
+def _credentials(tx: Tx, username: str) -> tuple[int, str | None]:
+    query = select(accounts.c.id, accounts.c.password_hash).where(accounts.c.username == username)
+    row = tx.sql.first(query)
+    return (row.id, row.password_hash) if row else (0, None)
+
+
+def begin(tx: Tx, user_id: int) -> str:
+    """Log in someone whose identity has been proved, and return the token for the cookie."""
+    tx.sql.run(delete(logins).where(logins.c.user_id == user_id, logins.c.expires_at < tx.now))
+    token = new_token()
+    tx.sql.insert(
+        logins, token_hash=hash_token(token), user_id=user_id, expires_at=tx.now + LIFETIME
+    )
+    return token
+
+
+_begin = writes(Role.VISITOR)(begin)
+
+
+def end_all(tx: Tx, user_id: int) -> None:
+    tx.sql.run(delete(logins).where(logins.c.user_id == user_id))
+
+
+@writes(Role.VISITOR)
+def log_out(tx: Tx, token: str) -> None:
+    tx.sql.run(delete(logins).where(logins.c.token_hash == hash_token(token)))
+
+
+async def change_password(caller: Caller, old: str, new: str) -> str:
+    """End every log-in of the account, and return the token of a new one."""
+    caller.require(Role.STUDENT)
+    _, stored = await _credentials(caller, caller.user.username)
+    if not await passwords.matches(stored, old):
+        raise UserError("That is not your current password.")
+    return await _replace_own_password(caller, await passwords.hash_new(new))
+
+
+@writes(Role.STUDENT)
+def _replace_own_password(tx: Tx, password_hash: str) -> str:
+    set_password(tx, tx.user.id, password_hash)
+    return begin(tx, tx.user.id)
+
+
+def set_password(tx: Tx, user_id: int, password_hash: str) -> None:
+    tx.sql.run(accounts.update().where(accounts.c.id == user_id), password_hash=password_hash)
+    end_all(tx, user_id)

@@ -1,0 +1,184 @@
+"""Working on an item, in practice or for an assignment: numbers, answers, hints and solutions."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from app.errors import NotFoundError, UserError
+from app.exercises import Exercise, Variant, classic, draw, read_form, with_given
+from app.grading import preview
+from app.grading.tries import judge
+from app.services import derived, terms
+from app.services import work as history
+from app.services.people import Role
+from app.services.sheets import Sheet
+from app.services.terms import Terms
+from app.services.use_case import Caller, Tx, reads, writes
+from app.services.work import CLASSIC, FRESH, FROM_LAB, PRACTICE, Work
+
+Form = Mapping[str, Sequence[str]]
+Given = Mapping[str, Any]
+
+
+def new_seed() -> int:
+    """Unguessable, or a student could find their answers with `qtutor try --seed`."""
+    return secrets.randbits(31)
+
+
+def find_item(caller: Caller, item_id: str) -> Exercise:
+    if item_id not in caller.course.items:
+        raise NotFoundError(f"There is no exercise “{item_id}” in this course.")
+    return caller.course.items[item_id]
+
+
+async def open_sheet(
+    caller: Caller, item_id: str, assignment_id: int | None = None, *, use_classic: bool = False
+) -> Sheet:
+    """The caller's current variant, drawn now if they have none."""
+    if sheet := await _current(caller, item_id, assignment_id, use_classic):
+        return sheet
+    given = await _lab_results(caller, find_item(caller, item_id))
+    return await _begin(caller, item_id, assignment_id, use_classic, given)
+
+
+async def _lab_results(caller: Caller, exercise: Exercise) -> Given | None:
+    return None
+
+
+def _place(
+    tx: Tx, item_id: str, assignment_id: int | None, use_classic: bool
+) -> tuple[Terms, Work | None, bool]:
+    """The terms, the current variant, and whether the classic numbers are meant."""
+    if assignment_id is not None:
+        agreed, use_classic = terms.for_assignment(tx, assignment_id, item_id), False
+    else:
+        exercise = find_item(tx, item_id)
+        agreed = terms.for_practice(tx, exercise)
+        use_classic = use_classic and exercise.has_classic and not exercise.runs
+    return agreed, history.latest(tx, item_id, agreed.context, classic=use_classic), use_classic
+
+
+def _is_outdated(tx: Tx, work: Work) -> bool:
+    """A variant that was only looked at costs nothing to move to the exercise's newer revision."""
+    current = tx.course.items.get(work.item_id)
+    return work.untouched and current is not None and current.revision != work.revision
+
+
+@reads(Role.STUDENT)
+def _current(tx: Tx, item_id: str, assignment_id: int | None, use_classic: bool) -> Sheet | None:
+    agreed, work, _ = _place(tx, item_id, assignment_id, use_classic)
+    return Sheet(work, agreed) if work and not _is_outdated(tx, work) else None
+
+
+@writes(Role.STUDENT)
+def _begin(
+    tx: Tx, item_id: str, assignment_id: int | None, use_classic: bool, given: Given | None
+) -> Sheet:
+    agreed, work, use_classic = _place(tx, item_id, assignment_id, use_classic)
+    if work and not _is_outdated(tx, work):  # Another tab was quicker.
+        return Sheet(work, agreed)
+    exercise = find_item(tx, item_id)
+    variant: Variant | None = None
+    origin = FRESH
+    if use_classic:
+        variant, origin = classic(exercise, new_seed()), CLASSIC
+    elif given is not None:
+        variant, origin = with_given(exercise, given, new_seed()), FROM_LAB
+    elif work:
+        with suppress(UserError):  # The new revision may need other givens.
+            variant = with_given(exercise, work.variant.given, work.variant.seed)
+            origin = work.origin
+    variant = variant or draw(exercise, new_seed())
+    return Sheet(history.begin(tx, exercise, variant, agreed.context, origin), agreed)
+
+
+@writes(Role.STUDENT)
+def draw_another(tx: Tx, item_id: str, provoke: str | None = None) -> None:
+    """New numbers for practice; with `provoke`, ones on which that mistake shows."""
+    exercise = find_item(tx, item_id)
+    terms.for_practice(tx, exercise)
+    if exercise.runs:
+        raise UserError("A lab challenge has no other numbers.")
+    provoke = provoke if provoke in exercise.mistake_names else None
+    history.begin(tx, exercise, draw(exercise, new_seed(), provoke=provoke), PRACTICE)
+
+
+@writes(Role.STUDENT)
+def begin_from_lab(tx: Tx, item_id: str, given: Given) -> None:
+    """The numbers must come from a run, never from the request, or this would solve homework."""
+    exercise = find_item(tx, item_id)
+    terms.for_practice(tx, exercise)
+    history.begin(tx, exercise, with_given(exercise, given, new_seed()), PRACTICE, FROM_LAB)
+
+
+def own_work(tx: Tx, item_id: str, variant_id: int) -> Work:
+    work = history.by_id(tx, variant_id)
+    if work is None or work.user_id != tx.user.id or work.item_id != item_id:
+        raise NotFoundError("That question is not one of yours. Open the exercise again.")
+    return work
+
+
+def _posted_sheet(tx: Tx, item_id: str, variant_id: int, form: Form) -> Sheet:
+    work = own_work(tx, item_id, variant_id)
+    typed = read_form(work.exercise, work.variant, form)
+    return Sheet(work, terms.for_work(tx, work), typed, superseded=history.is_superseded(tx, work))
+
+
+# The form as it was filled in, with nothing marked: for coming back from the log-in page.
+resume = reads(Role.STUDENT)(_posted_sheet)
+
+
+@writes(Role.STUDENT)
+def submit(tx: Tx, item_id: str, variant_id: int, number: int, form: Form) -> Sheet:
+    """Mark the filled parts. `number` is how many submissions the posted form had seen."""
+    sheet = _posted_sheet(tx, item_id, variant_id, form)
+    work = sheet.work
+    if 0 <= number < len(work.tries) and work.tries[number].typed == sheet.typed:
+        return sheet  # The same post again gets the same reply.
+    if not sheet.takes_answers:
+        sheet.notice = f"{_why_closed(sheet)} Nothing was marked, and no attempt was used."
+        return sheet
+    judgement = judge(work.exercise, work.variant, work.tries, sheet.typed, sheet.terms.attempts)
+    sheet.uncounted = judgement.unreadable or judgement.repeated
+    if judgement.counted:
+        derived.submit(tx, work, sheet.typed, judgement.counted)
+    elif judgement.unreadable:
+        sheet.notice = "Nothing was marked yet, and no attempt was used."
+    elif judgement.repeated:
+        sheet.notice = "You have already tried that, so no attempt was used."
+    else:
+        sheet.notice = "Fill in at least one part. You can check them one at a time."
+    return sheet
+
+
+def _why_closed(sheet: Sheet) -> str:
+    if sheet.superseded:
+        return "You have moved on to newer numbers, perhaps in another tab."
+    return sheet.terms.refusal or "You have already finished this question."
+
+
+@writes(Role.STUDENT)
+def open_hint(tx: Tx, item_id: str, variant_id: int, seen: int, form: Form) -> Sheet:
+    sheet = _posted_sheet(tx, item_id, variant_id, form)
+    if sheet.offers_hint and seen >= len(sheet.work.hints_at):
+        history.open_hint(tx, sheet.work)
+    return sheet
+
+
+@writes(Role.STUDENT)
+def open_solution(tx: Tx, item_id: str, variant_id: int, form: Form) -> Sheet:
+    """After this the variant earns nothing more."""
+    sheet = _posted_sheet(tx, item_id, variant_id, form)
+    if sheet.offers_solution:
+        history.open_solution(tx, sheet.work)
+    sheet.typed = {}
+    return sheet
+
+
+@reads(Role.STUDENT)
+def reading(tx: Tx, item_id: str, variant_id: int, part: str, form: Form) -> str:
+    """How a part's text is being read, as Markdown."""
+    work = own_work(tx, item_id, variant_id)
+    text = read_form(work.exercise, work.variant, form).get(part)
+    return preview(work.exercise, part, text) if text else ""

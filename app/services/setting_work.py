@@ -1,0 +1,112 @@
+"""Staff setting and changing assignments."""
+
+from dataclasses import asdict, dataclass, replace
+
+from sqlalchemy import func, select
+
+from app.db.tables.assessment import assignments, standings
+from app.db.tables.people import accounts as account_rows
+from app.db.tables.work import variants
+from app.errors import NotFoundError, UserError
+from app.grading.credit import round_points
+from app.services import accounts, audit, coursework, derived, times
+from app.services.coursework import Assignment
+from app.services.people import Role, students_of
+from app.services.use_case import Tx, reads, writes
+
+MOST_POINTS = 1000
+MOST_ATTEMPTS = 100
+LONGEST_QUIZ_MINUTES = 24 * 60
+
+
+@dataclass(frozen=True)
+class Uptake:
+    assignment: Assignment
+    begun: int
+    mean_points: float | None
+
+
+@reads(Role.ASSISTANT)
+def uptake(tx: Tx) -> list[Uptake]:
+    query = (
+        select(standings.c.assignment_id, func.count(), func.avg(standings.c.points))
+        .join_from(standings, account_rows)
+        .where(students_of(tx.user))
+        .group_by(standings.c.assignment_id)
+    )
+    found = {key: (begun, mean) for key, begun, mean in tx.sql.all(query)}
+    return [Uptake(each, *found.get(each.id, (0, None))) for each in coursework.load_all(tx)]
+
+
+load = reads(Role.ASSISTANT)(coursework.load)
+
+
+def _checked(draft: Assignment) -> Assignment:
+    if not draft.items:
+        raise UserError("Choose at least one exercise.")
+    if not draft.opens_at < draft.due_at:
+        raise UserError("The assignment must be due after it opens.")
+    if draft.closes_at < draft.due_at:
+        raise UserError("It cannot close before it is due. Leave that blank to take no late work.")
+    if not 0 <= draft.late_credit <= 1:
+        raise UserError("Late credit is a percentage, from 0 to 100.")
+    if draft.attempts is not None and not 1 <= draft.attempts <= MOST_ATTEMPTS:
+        raise UserError(f"Allow from 1 to {MOST_ATTEMPTS} attempts, or leave that blank.")
+    if draft.minutes is not None and not 1 <= draft.minutes <= LONGEST_QUIZ_MINUTES:
+        raise UserError(f"A time limit is from 1 to {LONGEST_QUIZ_MINUTES} minutes, or blank.")
+    for item in draft.items:
+        if not 0 <= item.points <= MOST_POINTS or item.points != round_points(item.points):
+            raise UserError(
+                f"Give “{item.title}” from 0 to {MOST_POINTS} points, with at most two decimals."
+            )
+    return replace(draft, title=accounts.clean_line(draft.title, "the assignment a title"))
+
+
+def store(tx: Tx, assignment: Assignment) -> int:
+    """Save it, as a new one if its id is 0, and bring every student's points up to date."""
+    values = asdict(_checked(assignment))
+    assignment_id: int = values.pop("id")
+    if not assignment_id:
+        return int(tx.sql.insert(assignments, **values))
+    tx.sql.run(assignments.update().where(assignments.c.id == assignment_id), **values)
+    coursework.restate(tx, assignment)
+    return assignment_id
+
+
+@writes(Role.INSTRUCTOR, slow=True)
+def save(tx: Tx, draft: Assignment) -> int:
+    if draft.id:
+        old = coursework.load(tx, draft.id)
+        void = {item.id for item in old.items if item.void}
+        draft = replace(draft, items=tuple(replace(i, void=i.id in void) for i in draft.items))
+        changed = [name for name, value in asdict(draft).items() if value != asdict(old)[name]]
+        what = f"Changed “{draft.title}” ({', '.join(changed).replace('_', ' ') or 'nothing'})"
+    else:
+        what = f"Set “{draft.title}”"
+    assignment_id = store(tx, draft)
+    audit.record(tx, f"{what}. It is due {times.show(draft.due_at, tx.info.zone)}.")
+    return assignment_id
+
+
+@writes(Role.INSTRUCTOR, slow=True)
+def set_void(tx: Tx, assignment_id: int, item_id: str, *, void: bool) -> None:
+    """A void item counts for nobody, and leaves the assignment's total."""
+    assignment = coursework.load(tx, assignment_id)
+    if not (item := assignment.item(item_id)):
+        raise NotFoundError(f"That is not part of “{assignment.title}”.")
+    items = tuple(replace(each, void=void) if each is item else each for each in assignment.items)
+    store(tx, replace(assignment, items=items))
+    audit.record(tx, f"{'Voided' if void else 'Restored'} “{item.title}” in “{assignment.title}”.")
+
+
+@writes(Role.INSTRUCTOR, slow=True)
+def delete(tx: Tx, assignment_id: int) -> None:
+    """Only while no student has any work on it. Staff's own trial runs go with it."""
+    assignment = coursework.load(tx, assignment_id)
+    is_student = account_rows.c.role == Role.STUDENT.value
+    scored = select(standings).join(account_rows).where(standings.c.assignment_id == assignment.id)
+    if tx.sql.first(scored.where(is_student)):
+        raise UserError("Students have work on this assignment. Void its items instead.")
+    derived.erase(tx, variants.c.context == assignment.context)
+    tx.sql.run(assignments.delete().where(assignments.c.id == assignment.id))
+    audit.record(tx, f"Deleted “{assignment.title}”.")
