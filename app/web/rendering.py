@@ -1,0 +1,66 @@
+"""The Jinja environment, and the filters that every page may use."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from app.exercises import markdown_html
+from app.paths import TEMPLATES
+from app.services import times
+from app.web.assets import static_url
+
+LEVELS = {1: "Recognition", 2: "Application", 3: "Analysis", 4: "Synthesis", 5: "Mastery"}
+
+_ADDRESS = re.compile(r'(\s(?:href|src|action|formaction|hx-get|hx-post|data-url)=")/(?!/)')
+
+
+@pass_context
+def _when(context: Context, moment: datetime) -> Markup:
+    shown = times.show(moment, context["info"].zone)
+    return Markup('<time datetime="{}">{}</time>').format(moment.isoformat("T", "seconds"), shown)
+
+
+@pass_context
+def _wall(context: Context, moment: datetime | None) -> str:
+    """The value of a datetime-local field."""
+    return times.to_wall(moment, context["info"].zone).isoformat("T", "minutes") if moment else ""
+
+
+def _points(points: float | None) -> str:
+    return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
+
+
+def _count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+templates = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.globals.update(static=static_url, LEVELS=LEVELS, mistake_lab_url=lambda mistake: None)
+templates.filters.update(
+    when=_when,
+    wall=_wall,
+    points=_points,
+    percent=lambda share: f"{share:.0%}",
+    counted=_count,
+    markdown=markdown_html,
+)
+
+
+def render(template: str, root: str, context: dict[str, Any]) -> str:
+    """Templates and lessons write addresses from `/`; they are moved under the site's root here.
+
+    Users' text cannot match, since its quotes are escaped.
+    """
+    html = templates.get_template(template).render(context, root=root)
+    return _ADDRESS.sub(rf"\g<1>{root}/", html) if root else html

@@ -1,0 +1,41 @@
+"""The web application: every module of `routes` that has a `router`."""
+
+import importlib
+import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+
+from app.services.tutor import Tutor
+from app.web import assets, failures, routes
+from app.web.headers import SecurityHeaders
+
+# A route that takes a file states its own, larger limit.
+LARGEST_BODY = 256 * 1024
+
+
+def create_site(tutor: Tutor) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with tutor.serving():
+            yield
+
+    site = FastAPI(
+        lifespan=lifespan,
+        root_path=tutor.settings.root,
+        max_body_size=LARGEST_BODY,
+        openapi_url=None,
+        # Its redirects are built from the Host header.
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    site.state.tutor = tutor
+    site.add_middleware(SecurityHeaders)
+    failures.add_handlers(site)
+    # Routes are tried in order, so the busiest comes first.
+    names = [found.name for found in pkgutil.iter_modules(routes.__path__)]
+    for name in sorted(names, key=lambda name: name != "exercises"):
+        site.include_router(importlib.import_module(f"{routes.__name__}.{name}").router)
+    site.include_router(assets.router)
+    return site
