@@ -3,6 +3,7 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -12,6 +13,9 @@ class Settings(BaseSettings):
     data: Path = Path("data")
     # The address at which students reach the course, such as https://example.edu/rl.
     public_url: str = ""
+    lab_workers: int = Field(default=2, ge=1)
+    # Compile the labs in the background at start-up, so that the first run does not wait.
+    lab_warm_up: bool = True
 
     @property
     def root(self) -> str:

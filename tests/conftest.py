@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 # A developer's own course must never be touched by a test.
 for name in ("QTUTOR_DATA", "QTUTOR_DATABASE_URL", "QTUTOR_PUBLIC_URL"):
     os.environ.pop(name, None)
+os.environ["QTUTOR_LAB_WARM_UP"] = "false"
 
 
 @pytest.fixture(scope="session")

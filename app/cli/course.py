@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def open_course(data: Path, *, create: bool = False) -> "Tutor":
+def open_course(data: Path, *, create: bool = False, **settings: Any) -> "Tutor":
     from app.services.tutor import Tutor
     from app.settings import Settings
 
-    return Tutor(Settings(data=data), create=create)
+    return Tutor(Settings(data=data, **settings), create=create)
 
 
 def run_as_host(tutor: "Tutor", action: Callable[["Caller"], Coroutine[Any, Any, T]]) -> T:
