@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from app.errors import UserError
 from app.rl.td import Array
 
 
@@ -57,7 +58,7 @@ def lead_needed(accuracy: float, threshold: float) -> int:
     if threshold < 0.5:
         return 0
     if accuracy <= 0.5 or threshold >= 1:
-        raise ValueError("no lead is enough: accuracy must be above 1/2 and the threshold below 1")
+        raise UserError("No lead is enough. The accuracy must be above 0.5, the threshold below 1.")
     if accuracy == 1:
         return 1
     # Each agreeing report adds the same amount to the log-odds.

@@ -29,13 +29,3 @@ def discounted_duration(stop_prob: float, gamma: float) -> float:
 def expected_discount(stop_prob: float, gamma: float) -> float:
     """Return E[γ^k] = βγ/(1 − γ(1 − β)) for the same option."""
     return stop_prob * gamma * discounted_duration(stop_prob, gamma)
-
-
-def options_needed(distance: int, stride: int) -> int:
-    """Return ⌈n/k⌉: how many options of at most k steps it takes to walk n steps."""
-    return (distance + stride - 1) // stride
-
-
-def start_discounts(options: int, stride: int, gamma: float) -> Array:
-    """Return γ^(jk) for j = 0, 1, …: the discount as each of a run of k-step options begins."""
-    return np.power(gamma, stride * np.arange(options), dtype=np.float64)

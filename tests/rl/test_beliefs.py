@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from app.errors import UserError
 from app.rl import beliefs
 
 
@@ -51,7 +52,7 @@ def test_the_lead_must_pass_the_threshold(accuracy, threshold, lead):
 
 
 def test_useless_reports_never_give_a_lead_that_is_enough():
-    with pytest.raises(ValueError, match="accuracy must be above"):
+    with pytest.raises(UserError, match="accuracy must be above"):
         beliefs.lead_needed(0.5, 0.9)
 
 

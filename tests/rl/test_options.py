@@ -24,9 +24,3 @@ def test_the_forms_for_a_random_duration_match_simulation(stop_prob, gamma):
     assert options.expected_discount(stop_prob, gamma) == pytest.approx(
         (gamma**lengths).mean(), 0.01
     )
-
-
-@pytest.mark.parametrize(("distance", "starts"), [(10, [0, 4, 8]), (8, [0, 4]), (1, [0])])
-def test_options_start_every_stride_until_the_goal(distance, starts):
-    count = options.options_needed(distance, stride=4)
-    assert options.start_discounts(count, 4, 0.9) == pytest.approx([0.9**t for t in starts])
