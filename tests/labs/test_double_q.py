@@ -63,7 +63,7 @@ def test_the_dueling_learner_takes_the_full_gradient_step():
 
 
 def test_dueling_needs_two_actions():
-    with pytest.raises(UserError, match="actions is 1.*from 2 to 100"):
+    with pytest.raises(UserError, match=r"actions is 1.*from 2 to 100"):
         Settings.read({"experiment": "dueling", "actions": 1})
 
 

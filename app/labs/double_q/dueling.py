@@ -13,7 +13,7 @@ from app.rl.advanced_q import dueling_q
 from app.rl.td import Array, td_error, td_update
 
 # Each head is judged at its own best step size: one α for both would favour one of them.
-ALPHAS = 0.5 ** np.arange(8)
+ALPHAS: Array = np.logspace(0, -7, 8, base=2, dtype=float)
 HEADS = ("Single stream", "Dueling")
 COMPARED_ACTIONS = (2, 5, 10, 20, 50, 100)
 MOST_COMPARED_RUNS = 1000
@@ -30,7 +30,7 @@ class Pulls(NamedTuple):
 
 def run(settings: Settings, rng: np.random.Generator, job: Job) -> Result:
     errors = _errors(settings, rng, job)
-    best_alphas = ALPHAS[errors.argmin(axis=1)]
+    best_alphas: Array = ALPHAS[errors.argmin(axis=1)]
     return Result(
         results={
             "single_error": errors[0].min(),

@@ -7,24 +7,28 @@ sums in memory. These few operations avoid both; LLVM lowers them for whatever p
 They work only in compiled code, on C-ordered float32 tables, and check no bounds.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
-from llvmlite import ir
-from numba import types
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 WIDTH = 64
 
-_FLOAT = ir.FloatType()
-_VECTOR = ir.VectorType(_FLOAT, WIDTH)
+# A kernel calls one of these without its first parameter, which no annotation can say.
+intrinsic: Any = extending.intrinsic
+
+_INDEX = ir.IntType(32)
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _ZEROS = ir.Constant(_VECTOR, None)
 _TABLE = types.Array(types.float32, 2, "C")
 
 
 class _LanesType(types.Type):
     def __init__(self) -> None:
-        super().__init__(name="Lanes")
+        super().__init__(name="Lanes")  # type: ignore[no-untyped-call]
 
 
 @register_model(_LanesType)
@@ -42,10 +46,9 @@ def _address(context: Any, builder: Any, table: Any, row: Any, column: Any) -> A
     return builder.bitcast(entry, _VECTOR.as_pointer())
 
 
-def _call(builder: Any, name: str, returns: Any, *arguments: Any, **flags: Any) -> Any:
-    signature = ir.FunctionType(returns, [argument.type for argument in arguments])
-    function = cgutils.get_or_insert_function(builder.module, signature, f"{name}.v{WIDTH}f32")
-    return builder.call(function, arguments, **flags)
+def _pick(builder: Any, vector: Any, positions: Sequence[int]) -> Any:
+    mask = ir.Constant(ir.VectorType(_INDEX, len(positions)), list(positions))
+    return builder.shuffle_vector(vector, vector, mask)
 
 
 @intrinsic
@@ -79,22 +82,24 @@ def add_scaled(_: Any, total: Any, scale: Any, lanes: Any) -> Any:
 
     def build(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         total, scale, lanes = arguments
-        first = builder.insert_element(_ZEROS, scale, ir.IntType(32)(0))
-        spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
-        return _call(builder, "llvm.fmuladd", _VECTOR, spread, lanes, total)
+        spread = _pick(builder, builder.insert_element(_ZEROS, scale, _INDEX(0)), [0] * WIDTH)
+        product = builder.fmul(spread, lanes, flags=["contract"])
+        return builder.fadd(total, product, flags=["contract"])
 
     return _LANES(_LANES, types.float32, _LANES), build
 
 
 @intrinsic
 def dot(_: Any, first: Any, second: Any) -> Any:
-    """Return Σ first·second, added in whichever order is quickest."""
+    """Return Σ first·second."""
 
     def build(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        loose = ("reassoc", "contract")
-        products = builder.fmul(*arguments, flags=loose)
-        start = _FLOAT(-0.0)
-        return _call(builder, "llvm.vector.reduce.fadd", _FLOAT, start, products, fastmath=loose)
+        # Half is added to half: LLVM's own reduction makes each addition wait for the last.
+        terms = builder.fmul(*arguments, flags=["contract"])
+        while (half := terms.type.count // 2) > 0:
+            low, high = (_pick(builder, terms, range(at, at + half)) for at in (0, half))
+            terms = builder.fadd(low, high, flags=["contract"])
+        return builder.extract_element(terms, _INDEX(0))
 
     return types.float32(_LANES, _LANES), build
 

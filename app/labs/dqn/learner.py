@@ -1,6 +1,6 @@
 """DQN on CartPole: act, store, replay a batch, and now and then copy the target."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -169,12 +169,8 @@ def play(rng: np.random.Generator, learner: Learner, trace: Array) -> int:
     state = cartpole_start(rng)
     for step in range(len(trace)):
         q = _q_values(learner, state)
-        trace[step, 0], trace[step, 1], trace[step, 2], trace[step, 3] = (
-            state[0],
-            state[2],
-            q[0],
-            q[1],
-        )
+        trace[step, 0], trace[step, 1] = state[0], state[2]
+        trace[step, 2], trace[step, 3] = q[0], q[1]
         state = cartpole_step(state, greedy_action(q))
         if cartpole_ended(state):
             return step + 1
@@ -221,7 +217,7 @@ def _draw_batch(rng: np.random.Generator, plan: Plan, learner: Learner, stored: 
 
 
 @jitable
-def _q_values(learner: Learner, state: State) -> Floats:
+def _q_values(learner: Learner, state: State) -> NDArray[Any]:
     states = learner.batch.states
     _copy(state, states[0])
     forward(learner.weights, learner.head, states, 1, learner.online_pass)

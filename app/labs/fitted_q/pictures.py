@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.figures import Axis, Dots, Figure, Line, Table, chart, spaced
 from app.labs import Film
@@ -77,7 +78,7 @@ def _fit(settings: Settings, q: Array, targets: Array, optimal: Array, links: li
     gap = 0.08 * (high - low)
     wrong, right = is_wrong(q, optimal), goes_right(q)
 
-    def arrows(name: str, chosen: Array, colour: str, style: str) -> Dots:
+    def arrows(name: str, chosen: NDArray[np.intp], colour: str, style: str) -> Dots:
         return Dots(
             name,
             chosen,
@@ -89,7 +90,7 @@ def _fit(settings: Settings, q: Array, targets: Array, optimal: Array, links: li
         )
 
     fitted = np.repeat(settings.covered, 2)
-    series = [
+    series: list[Line | Dots] = [
         Line("Q*", cells, optimal[:, 0], "muted", "dash", width=1.5),
         Line("", cells, optimal[:, 1], "muted", "dash", width=1.5),
         Line("Q(left)", cells, q[:, 0], "new", "dot", width=2.5),
