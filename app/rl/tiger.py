@@ -92,19 +92,18 @@ class Tiger:
         In memory m it takes actions[m]. A sound leads to successors[m, sound]. It starts in
         memory 0, and returns there when it opens a door.
         """
-        memories = reachable_memories(actions, successors)
-        place = {memory: index for index, memory in enumerate(memories)}
-        sides, hearing = [0, 1], self.hearing
-        chances = np.zeros((len(memories), 2, len(memories), 2))
-        for index, memory in enumerate(memories):
-            if actions[memory] == LISTEN:
-                for sound, onward in enumerate(successors[memory]):
-                    chances[index, sides, place[onward], sides] += hearing[sound]
-            else:
-                chances[index, :, 0, :] = 0.5
-        pairs = 2 * len(memories)
-        system = np.eye(pairs) - self.gamma * chances.reshape(pairs, pairs)
-        return np.linalg.solve(system, REWARDS[actions[memories]].ravel())[:2].mean()
+        memories = np.array(reachable_memories(actions, successors))
+        listening = np.flatnonzero(actions[memories] == LISTEN)
+        # Until a door opens the tiger stays put, so each side is a small system of its own.
+        systems = np.tile(np.eye(len(memories)), (2, 1, 1))
+        for sound, chances in enumerate(self.hearing):
+            onward = np.searchsorted(memories, successors[memories[listening], sound])
+            systems[:, listening, onward] -= self.gamma * chances[:, None]
+        restarts = self.gamma * (actions[memories] != LISTEN)
+        payoffs = [np.column_stack([paid, restarts]) for paid in REWARDS[actions[memories]].T]
+        # Each round earns this much, and is followed by another at this mean discount.
+        earned, discount = np.linalg.solve(systems, np.array(payoffs))[:, 0].mean(axis=0)
+        return endless_return(earned, discount)
 
     def qmdp_claim(self) -> float:
         """Return QMDP's estimate at an even belief: listen once, then see the tiger for ever."""
@@ -118,7 +117,7 @@ class Tiger:
         # A negative lead indexes from the end, so that memory 0 is the even belief.
         actions = np.full(2 * lead + 1, LISTEN)
         actions[lead], actions[-lead] = OPEN_RIGHT, OPEN_LEFT
-        successors = (np.arange(len(actions))[:, None] + [1, -1]) % len(actions)
+        successors = np.add.outer(np.arange(len(actions)), [1, -1]) % len(actions)
         return self.controller_value(actions, successors)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.figures import Axis, Figure, Line, chart
 from app.labs import Film, Job, Result
@@ -94,7 +95,7 @@ def _trial(school: School, cost: CartCost, job: Job) -> Trial:
     return trial
 
 
-def _lost_so_far(paths: Array) -> Array:
+def _lost_so_far(paths: Array) -> NDArray[np.bool_]:
     return np.maximum.accumulate(np.abs(paths[..., X]), axis=-1) > LOST_BEYOND
 
 

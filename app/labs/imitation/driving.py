@@ -28,7 +28,7 @@ class Driver(NamedTuple):
 def nearest_label(labels: Array, reach: float, x: float, v: float) -> int:
     """Return the row of the closest label, or −1 if none is within reach."""
     closest, least = -1, reach**2
-    middle = np.searchsorted(labels[:, X], x)
+    middle = int(np.searchsorted(labels[:, X], x))
     # Work outwards, and stop on each side once x alone is too far off.
     for row, stride in ((middle, 1), (middle - 1, -1)):
         while 0 <= row < len(labels) and (labels[row, X] - x) ** 2 <= least:
@@ -93,7 +93,8 @@ class School:
 
     def fit(self, labels: Array) -> Driver:
         if self.settings.learner == "linear":
-            return Driver(-np.linalg.lstsq(labels[:, :PUSH], labels[:, PUSH])[0])
+            slopes = np.linalg.lstsq(labels[:, :PUSH], labels[:, PUSH])[0]
+            return Driver(-slopes.astype(np.float64))
         return Driver(np.zeros(2), labels[labels[:, X].argsort()], float(self.settings.reach))
 
     def dagger(self, rounds: int) -> list[Array]:

@@ -67,7 +67,7 @@ def _curves(counts: Array, what: str) -> Figure:
 
 def _replay(settings: Settings, lengths: Array, records: Indices) -> Film:
     """For each menu, replay the last episode of the run in which it had the median length."""
-    walks = []
+    walks: list[dict[str, Any]] = []
     for place, (key, options) in enumerate(MENUS.items()):
         typical = lengths[place].argsort()[settings.runs // 2]
         record = records[place, typical, : int(lengths[place, typical])]

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.figures import Axis, Figure, Reference, chart, spaced
 from app.labs import Film, Job, Result
-from app.labs.compiled import jitable, kernel
+from app.labs.compiled import jitable, kernel, kernel_with
 from app.labs.policy_gradient import Settings
 from app.labs.quartiles import quartile_line
 from app.rl.policy_gradient import gaussian_log_sigma_score, gaussian_mean_score, policy_step
@@ -30,7 +30,7 @@ def play(rng: np.random.Generator, gain: float, sigma: float, x: Array, actions:
             x[t + 1, episode] = x[t, episode] + actions[t, episode]
 
 
-@kernel
+@kernel_with(fastmath=True)
 def batch_gradient(
     gain: float, sigma: float, effort: float, x: Array, actions: Array
 ) -> tuple[float, float]:

@@ -28,10 +28,10 @@ def run(settings: Settings, seed: int, job: Job) -> Result:
     steps = 0
     for index in range(settings.runs):
         with job.timed():
-            for method, (learn, alpha_critic) in enumerate(learners):
+            for place, (learn, alpha_critic) in enumerate(learners):
                 weight_of = WEIGHT_OF[settings.critic]
                 steps += learn(rng, settings.p0, settings.alpha, alpha_critic, weight_of, history)
-                chances[method, index] = history[episodes]
+                chances[place, index] = history[episodes]
         so_far = chances[:, : index + 1]
         job.report((index + 1) / settings.runs, lambda: [_curves(episodes, so_far)])  # noqa: B023
 

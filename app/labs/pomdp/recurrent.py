@@ -3,8 +3,6 @@
 Its weights are one flat array, which is how Adam takes them: the rows of U, W and V, then c.
 """
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,14 +23,26 @@ Indices = NDArray[np.int64]
 
 
 @jitable
+def tanh(x: float) -> float:
+    """Return tanh x to about 1e-10, in arithmetic that can be done for many units at once."""
+    y = min(max(x, -16.0), 16.0) / 16
+    # A Padé approximant of tanh y, then four doublings: tanh 2y = 2·tanh y / (1 + tanh² y).
+    top, bottom = y * (945 + 105 * y**2 + y**4), 945 + 420 * y**2 + 15 * y**4
+    for _ in range(4):
+        top, bottom = 2 * top * bottom, top**2 + bottom**2
+    return top / bottom
+
+
+@jitable
 def advance(weights: Array, observation: int, hidden: Array, q: Array, t: int) -> None:
     """Read the observation at step t, filling in hidden[t + 1] and q[t]. hidden[0] is all 0."""
     for unit in range(UNITS):
         total = weights[U + observation * UNITS + unit]
         for source in range(UNITS):
             total += weights[W + unit * UNITS + source] * hidden[t, source]
-        # tanh, by way of the much quicker exp.
-        hidden[t + 1, unit] = 1 - 2 / (math.exp(2 * total) + 1)
+        hidden[t + 1, unit] = total
+    for unit in range(UNITS):
+        hidden[t + 1, unit] = tanh(hidden[t + 1, unit])
     for action in range(OUTPUTS):
         total = weights[C + action]
         for unit in range(UNITS):
