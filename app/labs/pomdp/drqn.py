@@ -6,7 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.labs.compiled import jitable, kernel_with
-from app.labs.pomdp.recurrent import OUTPUTS, SIZE, UNITS, Indices, add_gradient, advance, unroll
+from app.labs.pomdp.recurrent import (
+    OUTPUTS,
+    SIZE,
+    UNITS,
+    Indices,
+    add_gradient,
+    advance,
+    layers,
+    unroll,
+)
 from app.labs.pomdp.stacking import explore
 from app.rl.adam import adam_step
 from app.rl.td import Array
@@ -31,12 +40,12 @@ class Replay(NamedTuple):
 
 @jitable
 def play(rng: np.random.Generator, weights: Array, length: int, replay: Replay, row: int) -> None:
-    limit = maze_time_limit(length)
+    network, limit = layers(weights), maze_time_limit(length)
     hidden, q = np.zeros((limit + 1, UNITS)), np.empty((limit, OUTPUTS))
     cell, cue = 0, int(rng.random() < 0.5)
     replay.seen[row, 0] = maze_observation(cell, cue, length)
     for t in range(limit):
-        advance(weights, replay.seen[row, t], hidden, q, t)
+        advance(network, replay.seen[row, t], hidden, q, t)
         action = explore(rng, q[t])
         cell, reward, ended = maze_step(cell, action, cue, length)
         replay.seen[row, t + 1] = maze_observation(cell, cue, length)

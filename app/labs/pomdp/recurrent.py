@@ -20,11 +20,12 @@ C = V + OUTPUTS * UNITS
 SIZE = C + OUTPUTS
 
 Indices = NDArray[np.int64]
+Layers = tuple[Array, Array, Array, Array]
 
 
 @jitable
 def tanh(x: float) -> float:
-    """Return tanh x to about 1e-10, in arithmetic that can be done for many units at once."""
+    """Return tanh x to within 1e-13, in arithmetic that can be done for many units at once."""
     y = min(max(x, -16.0), 16.0) / 16
     # A Padé approximant of tanh y, then four doublings: tanh 2y = 2·tanh y / (1 + tanh² y).
     top, bottom = y * (945 + 105 * y**2 + y**4), 945 + 420 * y**2 + 15 * y**4
@@ -34,19 +35,33 @@ def tanh(x: float) -> float:
 
 
 @jitable
-def advance(weights: Array, observation: int, hidden: Array, q: Array, t: int) -> None:
+def layers(weights: Array) -> Layers:
+    """Return U, W, V and c as views of the flat array."""
+    return (
+        weights[U:W].reshape(-1, UNITS),
+        weights[W:V].reshape(-1, UNITS),
+        weights[V:C].reshape(-1, UNITS),
+        weights[C:],
+    )
+
+
+@jitable
+def advance(network: Layers, observation: int, hidden: Array, q: Array, t: int) -> None:
     """Read the observation at step t, filling in hidden[t + 1] and q[t]. hidden[0] is all 0."""
+    u, w, v, c = network
+    # A loop of constant length is unrolled into scalar code. One of unknown length is vectorised.
+    units = hidden.shape[1]
     for unit in range(UNITS):
-        total = weights[U + observation * UNITS + unit]
-        for source in range(UNITS):
-            total += weights[W + unit * UNITS + source] * hidden[t, source]
+        total = u[observation, unit]
+        for source in range(units):
+            total += w[unit, source] * hidden[t, source]
         hidden[t + 1, unit] = total
-    for unit in range(UNITS):
+    for unit in range(units):
         hidden[t + 1, unit] = tanh(hidden[t + 1, unit])
     for action in range(OUTPUTS):
-        total = weights[C + action]
+        total = c[action]
         for unit in range(UNITS):
-            total += weights[V + action * UNITS + unit] * hidden[t + 1, unit]
+            total += v[action, unit] * hidden[t + 1, unit]
         q[t, action] = total
 
 
@@ -54,8 +69,9 @@ def advance(weights: Array, observation: int, hidden: Array, q: Array, t: int) -
 def unroll(weights: Array, seen: Indices) -> tuple[Array, Array]:
     """Return the hidden states, from the zero one on, and Q after each observation."""
     hidden, q = np.zeros((len(seen) + 1, UNITS)), np.empty((len(seen), OUTPUTS))
+    network = layers(weights)
     for t in range(len(seen)):
-        advance(weights, seen[t], hidden, q, t)
+        advance(network, seen[t], hidden, q, t)
     return hidden, q
 
 
@@ -76,21 +92,19 @@ def add_gradient(
     steps = len(actions)
     hidden, q = unroll(weights, seen[:steps])
     _, frozen_q = unroll(frozen, seen)
-    # The loss's slope along h as later steps used it, and along this step's sums before tanh.
-    from_later, along_sum = np.zeros(UNITS), np.empty(UNITS)
+    _, w, v, _ = layers(weights)
+    along_u, along_w, along_v, along_c = layers(gradient)
+    # The loss's slope along each step's sums before tanh, and along h as later steps used it.
+    along_sums, from_later = np.empty((steps, UNITS)), np.zeros(UNITS)
     for t in range(steps - 1, -1, -1):
+        action = actions[t]
         following = future_value(best_value(frozen_q[t + 1]), ended and t == steps - 1)
-        along_q = -td_error(td_target(rewards[t], GAMMA, following), q[t, actions[t]])
-        gradient[C + actions[t]] += along_q
-        readout, reading = V + actions[t] * UNITS, U + seen[t] * UNITS
+        along_q = -td_error(td_target(rewards[t], GAMMA, following), q[t, action])
+        along_c[action] += along_q
         for unit in range(UNITS):
-            gradient[readout + unit] += along_q * hidden[t + 1, unit]
-            along_h = along_q * weights[readout + unit] + from_later[unit]
-            along_sum[unit] = along_h * (1 - hidden[t + 1, unit] ** 2)
-            gradient[reading + unit] += along_sum[unit]
-            from_later[unit] = 0
-        for unit in range(UNITS):
-            slope = along_sum[unit]
-            for source in range(UNITS):
-                gradient[W + unit * UNITS + source] += slope * hidden[t, source]
-                from_later[source] += slope * weights[W + unit * UNITS + source]
+            along_v[action, unit] += along_q * hidden[t + 1, unit]
+            along_h = along_q * v[action, unit] + from_later[unit]
+            along_sums[t, unit] = along_h * (1 - hidden[t + 1, unit] ** 2)
+            along_u[seen[t], unit] += along_sums[t, unit]
+        np.dot(along_sums[t], w, from_later)
+    along_w += along_sums.T @ hidden[:steps]
