@@ -1,9 +1,11 @@
 """One description of a lab's settings yields its form, limits, address and command options."""
 
 import json
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cache
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
@@ -96,6 +98,16 @@ class LabSettings(BaseModel):
     def selected(self) -> str:
         return getattr(self, self.selector) if self.selector else ""
 
+    @property
+    def customised(self) -> bool:
+        """Whether other settings have replaced what the selector chose."""
+        return False
+
+    @property
+    def elsewhere(self) -> tuple[str, ...]:
+        """The settings that the lab's template edits by its own means, not in the form."""
+        return ()
+
     def in_use(self) -> dict[str, Any]:
         """Return the settings that apply, as JSON values."""
         values = self.model_dump(mode="json")
@@ -137,8 +149,10 @@ class LabSettings(BaseModel):
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
+    if isinstance(value, float) and math.isfinite(value):
+        fraction = Fraction(value).limit_denominator(9)
+        if float(fraction) == value and (value.is_integer() or len(repr(value)) > 12):
+            return str(fraction)
     return json.dumps(value, separators=(",", ":"))
 
 

@@ -146,7 +146,9 @@ class LabPool:
     def _wake(self) -> None:
         if not self._threads:
             for worker in self.workers:
-                self._threads.append(threading.Thread(target=self._tend, args=[worker], daemon=True))
+                self._threads.append(
+                    threading.Thread(target=self._tend, args=[worker], daemon=True)
+                )
                 self._threads[-1].start()
         self._changed.notify_all()
 

@@ -1,0 +1,185 @@
+// A lab's page: fetch a new run whenever a setting changes, and put it in place of the old.
+
+import { drawFigures, showFrame, updateFigure } from "./figures.js";
+import { Player } from "./player.js";
+
+const bench = document.querySelector("[data-bench]");
+const byId = (id) => document.getElementById(id);
+
+let wanted; // the latest request, until it is sent
+let fetching; // settles when there is none left to send
+
+/** Run the lab with some settings changed from those in the form. */
+export function change(settings) {
+  const query = new URLSearchParams(new FormData(byId("lab-settings")));
+  for (const [name, value] of Object.entries(settings)) query.set(name, value);
+  return request(`?${query}`);
+}
+
+// One request is out at a time, so a dragged slider skips the values that it has already passed.
+function request(address, { keepForm = false, remember = false } = {}) {
+  wanted = { url: new URL(address, location.href), keepForm, remember };
+  return (fetching ??= fetchWhileWanted());
+}
+
+async function fetchWhileWanted() {
+  bench.ariaBusy = "true";
+  while (wanted) {
+    const current = wanted;
+    wanted = undefined;
+    const state = await load(current);
+    if (state === "waiting" && !wanted) {
+      current.url.searchParams.set("waiting", 1);
+      wanted = { ...current, keepForm: true, remember: false };
+    }
+  }
+  fetching = undefined;
+  bench.ariaBusy = "false";
+}
+
+async function load({ url, keepForm, remember }) {
+  if (document.body.classList.contains("projector")) url.searchParams.set("projector", 1);
+  let page;
+  try {
+    const response = await fetch(url, { headers: { "x-lab-script": "1" } });
+    page = new DOMParser().parseFromString(await response.text(), "text/html");
+  } catch {
+    const notice = Object.assign(document.createElement("p"), { className: "notice bad" });
+    notice.textContent = "The server could not be reached. Press Run to try again.";
+    byId("toast").replaceChildren(notice);
+    return "stopped";
+  }
+  byId("toast").replaceChildren();
+  const status = page.getElementById("lab-status");
+  // Anything but a lab's page, such as the log-in form, is for the browser to show.
+  if (!status) return location.assign(url);
+
+  const { state } = status.dataset;
+  const isDue = (region) => {
+    if (region === status) return true;
+    if (region.id === "lab-settings" && keepForm) return false;
+    return state === "done" || (state === "waiting" && !region.matches(".outcome"));
+  };
+  if (state !== "stopped") setAddress(status.dataset.url, url, remember);
+  await swap([...page.querySelectorAll("[data-region]")].filter(isDue));
+  bench.dataset.state = state;
+  if (state === "done") bench.dispatchEvent(new Event("lab:run"));
+  return state;
+}
+
+function setAddress(canonical, asked, remember) {
+  const address = new URL(canonical, location.href);
+  if (asked.searchParams.has("projector")) address.searchParams.set("projector", 1);
+  address.hash = remember ? "" : location.hash;
+  history[remember ? "pushState" : "replaceState"](null, "", address);
+}
+
+async function swap(regions) {
+  const focused = document.activeElement;
+  const drawing = [];
+  for (const region of regions) {
+    const old = byId(region.id);
+    for (const { id } of old.querySelectorAll("details[id][open]")) {
+      region.querySelector(`#${id}`)?.setAttribute("open", "");
+    }
+    // A chart that is already drawn takes the new numbers, which is quicker and does not flicker.
+    const kept = [...region.querySelectorAll("[data-figure] > figure.plot")].flatMap((fresh) => {
+      const drawn = old.querySelector(`[data-figure="${fresh.parentNode.dataset.figure}"] > figure`);
+      const heightOf = (figure) => figure?.querySelector(".plot-area").style.height;
+      if (heightOf(drawn) !== heightOf(fresh)) return [];
+      fresh.replaceWith(drawn);
+      return [[drawn, fresh]];
+    });
+    old.replaceWith(region);
+    drawing.push(...kept.map((pair) => updateFigure(...pair)), enhance(region));
+  }
+  if (!focused.isConnected && focused.id) byId(focused.id)?.focus({ preventScroll: true });
+  await Promise.all(drawing);
+}
+
+async function enhance(root) {
+  root.querySelectorAll("[data-slides]").forEach(followField);
+  const films = [...root.querySelectorAll("[data-film]")].map(mountFilm);
+  await Promise.all([drawFigures(root), ...films]);
+}
+
+function followField(slider) {
+  const [top, bottom = 1] = byId(slider.dataset.slides).value.split("/");
+  slider.value = top / bottom;
+}
+
+async function mountFilm(root) {
+  const { captions, rate, data } = JSON.parse(root.querySelector("script").textContent);
+  const stage = root.querySelector("[data-stage]");
+  const slides = [...stage.querySelectorAll("[data-slide]")];
+  const animated = slides.length === 1 && stage.querySelector(".plot:not([data-frames='0'])");
+  let draw = (index) => slides.forEach((slide, at) => (slide.hidden = at !== index));
+  if (animated) {
+    draw = (index) => showFrame(animated, index);
+  } else if (!slides.length) {
+    const script = await import(`./labs/${bench.dataset.bench}.js`);
+    draw = await script.default(stage, data, root.dataset.film);
+  }
+  if (!root.querySelector("[data-scrubber]")) return draw(0);
+  const describe = (index) => captions[index];
+  return new Player(root).load({ length: captions.length, rate, draw, describe });
+}
+
+function submit(form, submitter) {
+  const query = new URLSearchParams(new FormData(form, submitter));
+  const isSettings = form.id === "lab-settings";
+  if (form.dataset.lab === "top") scrollTo(0, 0);
+  request(`?${query}`, { keepForm: isSettings, remember: !isSettings });
+}
+
+bench.addEventListener("input", ({ target }) => {
+  if (!target.dataset.slides) return;
+  byId(target.dataset.slides).value = target.value;
+  submit(target.form);
+});
+
+bench.addEventListener("change", ({ target }) => {
+  if (target.form?.id !== "lab-settings" || target.dataset.slides) return;
+  target.form.querySelectorAll("[data-slides]").forEach(followField);
+  submit(target.form);
+});
+
+bench.addEventListener("submit", (event) => {
+  if (!event.target.matches("[data-lab]")) return;
+  event.preventDefault();
+  submit(event.target, event.submitter);
+});
+
+document.addEventListener("click", (event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (event.target.closest("#projector")) {
+    event.preventDefault();
+    toggleProjector();
+  }
+  const link = event.target.closest("a[data-lab]");
+  if (!link) return;
+  event.preventDefault();
+  if (link.dataset.lab === "top") scrollTo(0, 0);
+  request(link.href, { remember: true });
+});
+
+function toggleProjector() {
+  const on = document.body.classList.toggle("projector");
+  // A browser may refuse the full screen, and the page is as useful without.
+  if (on) document.documentElement.requestFullscreen?.().catch(() => {});
+  else if (document.fullscreenElement) document.exitFullscreen();
+  request(byId("lab-status").dataset.url);
+}
+
+addEventListener("popstate", () => {
+  document.body.classList.toggle("projector", new URL(location).searchParams.has("projector"));
+  request(location.href);
+});
+
+bench.dataset.state = byId("lab-status").dataset.state;
+enhance(bench);
+if (bench.dataset.state === "waiting") {
+  const url = new URL(location);
+  url.searchParams.set("waiting", 1);
+  request(url, { keepForm: true });
+}

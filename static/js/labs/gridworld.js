@@ -1,0 +1,157 @@
+// The gridworld's stage: one player for one or two agents, with painting and driving.
+
+import { Board } from "../gridworld/board.js";
+import { readFilm } from "../gridworld/film.js";
+import { driveWithKeys, paintWithPointer } from "../gridworld/hands.js";
+import { UpdatePanel, actionsRead } from "../gridworld/update.js";
+import { change } from "../lab.js";
+import { Player } from "../player.js";
+
+const MOVES_A_SECOND = 6;
+const root = document.getElementById("grid");
+const seats = [...root.querySelectorAll(".agent")].map((element) => ({
+  element,
+  board: new Board(element.querySelector(".board")),
+  panel: new UpdatePanel(element),
+}));
+const picker = (name) => root.querySelector(`[name=${name}]:checked`).value;
+const pick = (name, value) => {
+  const options = [...root.querySelectorAll(`[name=${name}]`)];
+  (options.find((option) => option.value === value) ?? options[0]).checked = true;
+};
+
+let film;
+// These come before the player, which would otherwise take the arrow keys.
+const driver = driveWithKeys(root, () => picker("mode") === "drive");
+const painter = paintWithPointer(seats, () => picker("mode") === "paint" && picker("brush"), redraw);
+const player = new Player(root);
+
+async function load(frame) {
+  const script = document.querySelector("#grid-data script");
+  if (!script) return;
+  const [before, wasAtEnd, wasPlaying] = [film, player.atEnd, player.playing];
+  const fresh = await readFilm(JSON.parse(script.textContent).data);
+  if (!script.isConnected) return; // a newer run has arrived
+  film = fresh;
+  root.hidden = false;
+  if (film.moves) pick("mode", "drive");
+  driver.follow(film.moves);
+  painter.follow(film.world);
+  seats.forEach(({ element, panel }, at) => {
+    element.hidden = at >= film.reels.length;
+    panel.reset(film.agents[at]?.title);
+  });
+  root.dataset.agents = film.reels.length;
+  const sweeps = film.agents.every(({ kind }) => kind === "value-iteration");
+  root.querySelector("[data-ask]").hidden = !film.agents[0].logged.some(Boolean);
+  layOut();
+
+  const { length, marks } = film;
+  const rate = sweeps ? MOVES_A_SECOND / 2 : MOVES_A_SECOND;
+  const show = { length, marks, rate, glides: true, draw, describe: (at) => describe(at, sweeps) };
+  player.load(show, frame ?? (before && !wasAtEnd && !before.moves ? player.index : Infinity));
+  showMode();
+  if (film.moves && frame === undefined) player.glideTo(length - 2);
+  else if (wasPlaying) player.play();
+}
+
+function layOut() {
+  if (!film) return;
+  const { width, rows } = film.world;
+  // Wide worlds leave no room for two grids abreast.
+  root.classList.toggle("stacked", root.clientWidth / 2 / width < 26);
+  root.classList.toggle("tall", film.reels.length === 1 && width / rows.length < 1.6);
+  const projecting = document.body.classList.contains("projector");
+  const height = Math.max(innerHeight * (projecting ? 0.58 : 0.52), 280);
+  film.reels.forEach((_, at) => seats[at].board.layOut(film.world, height));
+}
+
+function draw(index, share) {
+  const { chapter, row } = film.locate(index);
+  film.reels.forEach((reel, at) => {
+    const { board, panel, element } = seats[at];
+    const step = reel.seek(chapter, row);
+    board.drawTable(reel, picker("view"), painter.cells);
+    if (picker("mode") === "paint") board.clear();
+    else if (step || index === 0 || film.moves) {
+      board.drawStep(reel, step, share, actionsRead(reel.agent.kind, step));
+    } else board.drawRoute(reel);
+    panel.show(reel, step, share, idleWords(reel, index));
+    element.querySelector(".board").ariaLabel = `The grid of ${reel.agent.title}. Its final values are in a table below.`;
+  });
+}
+
+function idleWords(reel, index) {
+  if (index === 0) return "Nothing has been learned yet.";
+  if (reel.agent.kind === "value-iteration") return "Each sweep sets every entry to E[r + γ·max Q(s′,·)].";
+  if (index < film.length - 1) return "A new episode begins. The line is the greedy route so far.";
+  return "This is what it learned, and the line is its greedy route. Play shows how, from the start.";
+}
+
+function describe(index, sweeps) {
+  const { chapter, row } = film.locate(index);
+  const [done, total] = [film.chapters[chapter], film.chapters.at(-1)];
+  const counted = (count, thing) => `${count.toLocaleString("en-GB")} ${thing}${count === 1 ? "" : "s"}`;
+  if (sweeps) return `After ${counted(done, "sweep")}`;
+  if (done === total) return `After ${counted(done, "episode")}`;
+  return `Episode ${(done + 1).toLocaleString("en-GB")}, ${row ? `step ${row}` : "at the start"}`;
+}
+
+function redraw() {
+  if (film) draw(player.index, 1);
+}
+
+function showMode() {
+  const mode = picker("mode");
+  root.dataset.using = mode;
+  for (const bar of root.querySelectorAll("[data-mode]")) bar.hidden = bar.dataset.mode !== mode;
+  if (mode === "drive" && !film.moves) player.seek(0);
+}
+
+// The frame and the view live after the #, as the server has no need of them.
+function noteInAddress() {
+  if (!film || player.playing) return;
+  const notes = new URLSearchParams();
+  if (!player.atEnd && !film.moves) notes.set("frame", player.index);
+  if (picker("view") !== "q") notes.set("view", picker("view"));
+  const address = new URL(location);
+  address.hash = notes;
+  if (address.href !== location.href) history.replaceState(null, "", address);
+}
+
+root.addEventListener("change", ({ target }) => {
+  if (target.name === "mode") {
+    showMode();
+    if (target.value !== "drive" && film.moves) change({ moves: "" });
+    if (target.value === "watch") player.seek(Infinity);
+  }
+  redraw();
+});
+
+root.querySelector("[data-ask]").addEventListener("click", () => {
+  player.seek(player.index);
+  noteInAddress();
+  const { chapter, row } = film.locate(player.index);
+  const form = document.getElementById("grid-question");
+  form.elements.row.value = film.reels[0].nextUpdate(chapter, row);
+  form.submit();
+});
+
+for (const event of ["click", "keyup", "change"]) root.addEventListener(event, noteInAddress);
+root.closest("[data-bench]").addEventListener("lab:run", () => load().then(noteInAddress));
+
+function refit() {
+  layOut();
+  redraw();
+}
+let fittedWidth;
+new ResizeObserver(() => {
+  if (root.clientWidth !== fittedWidth) requestAnimationFrame(refit);
+  fittedWidth = root.clientWidth;
+}).observe(root);
+document.addEventListener("fullscreenchange", refit);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refit);
+
+const notes = new URLSearchParams(location.hash.slice(1));
+pick("view", notes.get("view"));
+load(/^\d+$/.test(notes.get("frame")) ? Number(notes.get("frame")) : undefined);
