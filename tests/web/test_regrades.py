@@ -10,7 +10,7 @@ REGRADE = "/staff/regrades/update"
 
 @pytest.fixture
 def term(room):
-    """18 typed the true 0.44, 8 the faulty key 0.54 and 4 neither. The key is fixed after closing."""
+    """18 typed the true 0.44, 8 the faulty key 0.54 and 4 neither. The key is fixed later."""
     add_exercise(room, "update", value="0.54")
     teacher = room.instructor()
     homework = assign(teacher, {"update": 10})
