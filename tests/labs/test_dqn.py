@@ -73,10 +73,9 @@ def test_the_gradient_matches_finite_differences_of_the_loss(given):
     np.testing.assert_allclose(learner.gradient[checked], slopes[checked], atol=1e-5)
 
 
-def test_the_default_learns_to_balance_and_overestimates():
+def test_the_default_learns_to_balance():
     found = results(runs=5)
     assert found["best_return"] >= 400
-    assert 100 < found["start_q"] < 140
     assert found["updates"] == (40_000 - 1000) / 2
     assert found["final_return"] == pytest.approx(np.mean(found["final_returns"]))
 

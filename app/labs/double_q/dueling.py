@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from app.figures import Axis, Figure, Line, bars, chart
+from app.figures import Axis, Figure, Line, animate, bars, chart
 from app.labs import Film, Job, Result
 from app.labs.compiled import kernel
 from app.labs.double_q import Settings
@@ -129,25 +129,23 @@ def _film(settings: Settings, rng: np.random.Generator, alphas: Array) -> Film:
     worths = _worths(settings)
     errors = np.sqrt(((stages - worths) ** 2).mean(axis=2))
     span = (1.1 * min(stages.min(), worths.min(), 0), 1.1 * max(stages.max(), worths.max(), 0))
-    return Film(
-        captions=[
-            f"Pull {count:,}, of action {actions[0, count - 1] + 1}: the error is {single:.2f} "
-            f"for the single stream and {dueling:.2f} for the dueling head."
-            for count, (single, dueling) in zip(shown, errors, strict=True)
-        ],
-        slides=[
-            bars(
-                range(1, settings.actions + 1),
-                q,
-                names=HEADS,
-                title="One run's Q. Action 1 is worth 1 more than the rest, and action 2 is 1 less",
-                x_label="Action",
-                y_label="Q",
-                y_range=span,
-                reference=settings.value,
-                printed=False,
-            )
-            for q in stages
-        ],
-        rate=3,
-    )
+    captions = [
+        f"Pull {count:,}, of action {actions[0, count - 1] + 1}: the error is {single:.2f} "
+        f"for the single stream and {dueling:.2f} for the dueling head."
+        for count, (single, dueling) in zip(shown, errors, strict=True)
+    ]
+    stills = [
+        bars(
+            range(1, settings.actions + 1),
+            q,
+            names=HEADS,
+            title="One run. Action 1 is worth 1 more than the dotted line, and action 2 is 1 less",
+            x_label="Action",
+            y_label="Q",
+            y_range=span,
+            reference=settings.value,
+            printed=False,
+        )
+        for q in stages
+    ]
+    return Film(captions, [animate(stills, captions)], rate=3)

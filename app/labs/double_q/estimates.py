@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.figures import Axis, Dots, Figure, Line, Reference, chart
+from app.figures import Axis, Dots, Figure, Line, Reference, animate, chart
 from app.labs import Film, Job, Result
 from app.labs.compiled import kernel
 from app.labs.double_q import Settings
@@ -81,7 +81,8 @@ def _film(estimates: Array, verdicts: Array) -> Film:
         f"{means[1, run]:.2f}.".replace("-", "−")
         for run in range(len(estimates))
     ]
-    return Film(captions, [_draw(first, second, reach) for first, second in estimates], rate=1.5)
+    stills = [_draw(first, second, reach) for first, second in estimates]
+    return Film(captions, [animate(stills, captions)], rate=1.5)
 
 
 def _draw(first: Array, second: Array, reach: float) -> Figure:

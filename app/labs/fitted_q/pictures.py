@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.figures import Axis, Dots, Figure, Line, Table, chart, spaced
+from app.figures import Axis, Dots, Figure, Line, Table, animate, chart, spaced
 from app.labs import Film
 from app.labs.fitted_q import LAB, REGRESSORS, Settings
 from app.labs.fitted_q.fitting import Fits, goes_right, has_diverged, is_wrong, iterate
@@ -40,10 +40,9 @@ def fit_film(settings: Settings, fits: Fits, optimal: Array) -> Film:
     late = np.geomspace(early, done, LATE_FRAMES).round().astype(int)
     shown = sorted({*range(1, early), *late.tolist()})
     links = [switch["url"] for switch in cell_switches(settings)]
-    return Film(
-        captions=[_caption(k, fits.q[k], optimal) for k in shown],
-        slides=[_fit(settings, fits.q[k], fits.targets[k], optimal, links) for k in shown],
-    )
+    captions = [_caption(k, fits.q[k], optimal) for k in shown]
+    stills = [_fit(settings, fits.q[k], fits.targets[k], optimal, links) for k in shown]
+    return Film(captions, [animate(stills, captions)])
 
 
 def error_curves(settings: Settings, chain: Chain, optimal: Array) -> Figure:
