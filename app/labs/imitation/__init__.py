@@ -86,17 +86,9 @@ LAB = Lab(
     },
     labels={
         "cost_expert": "Expert's expected cost",
-        "cost_bc": "Clone's cost",
-        "cost_dagger": "DAgger's cost",
-        "lost_bc": "Share of episodes the clone loses",
-        "lost_dagger": "Share of episodes DAgger loses",
-        "miss_demo": "Share of the expert's states the clone misses",
-        "miss_bc": "Share of its own states the clone misses",
-        "miss_dagger": "Share of its own states DAgger misses",
+        "miss_demo": "Share of the expert's steps where the clone has no label",
         "k_pos": "Expert's gain on position",
         "k_vel": "Expert's gain on velocity",
-        "ratio_bc": "Clone: cost at twice the horizon ÷ cost",
-        "ratio_dagger": "DAgger: cost at twice the horizon ÷ cost",
     },
     tries={
         "A learner that can be exact": {"learner": "linear"},

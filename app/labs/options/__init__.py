@@ -58,10 +58,6 @@ class Settings(LabSettings):
             raise UserError("start and goal are the same cell. Move one of them.")
 
 
-def _for_each_menu(key: str, label: str) -> dict[str, str]:
-    return {f"{key}_{menu}": f"{name}: {label}" for menu, name in MENU_NAMES.items()}
-
-
 LAB = Lab(
     name="options",
     title="Options in four rooms",
@@ -72,14 +68,6 @@ LAB = Lab(
         "it jumps a whole room at a time.",
         "learn": "With the goal in a hallway, options find it about ten times sooner, and the "
         "manager makes only a few decisions an episode; then try the goal in a corner.",
-    },
-    labels={
-        **_for_each_menu("sweeps", "sweeps to half the start's value"),
-        **_for_each_menu("value", "value of the start"),
-        **_for_each_menu("wander", "steps to the goal at random"),
-        **_for_each_menu("early", "steps, first 10 episodes"),
-        **_for_each_menu("late", "steps, last 20 episodes"),
-        **_for_each_menu("decisions", "decisions, last 20 episodes"),
     },
     tries={
         "Plan for a goal inside a room": {"goal": [9, 9]},

@@ -65,10 +65,6 @@ class Settings(LabSettings):
     ] = 200
 
 
-def _for_each_method(key: str, label: str) -> dict[str, str]:
-    return {f"{key}_{method}": f"{name}: {label}" for method, name in METHODS.items()}
-
-
 LAB = Lab(
     name="policy-gradient",
     title="Policy gradient",
@@ -91,11 +87,6 @@ LAB = Lab(
         "sigma": "Final σ",
         "value": "Exact value of the policy",
         "grad_exact": "Exact gradient dJ/dθ",
-        **_for_each_method("p", "final P(right)"),
-        **_for_each_method("value", "its value"),
-        **_for_each_method("spread", "interquartile range"),
-        **_for_each_method("grad", "mean estimate"),
-        **_for_each_method("var", "variance"),
     },
     tries={
         "A critic that cannot see the cell": {"critic": "blind"},
