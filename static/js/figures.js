@@ -143,8 +143,12 @@ function followLinks(area) {
   area.on("plotly_hover", (event) => setCursor(linkAt(event) ? "pointer" : "default"));
   area.on("plotly_unhover", () => setCursor("default"));
   area.on("plotly_click", (event) => {
-    const url = linkAt(event) && new URL(linkAt(event), location.href);
-    if (url && url.origin === location.origin) location.assign(url);
+    const link = linkAt(event);
+    if (!link) return;
+    // A site may be served under a prefix, which links written from / do not have.
+    const root = (link.startsWith("/") && document.documentElement.dataset.root) || "";
+    const url = new URL(root + link, location.href);
+    if (url.origin === location.origin) location.assign(url);
   });
 }
 

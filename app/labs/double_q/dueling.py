@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from app.figures import Axis, Figure, Line, animate, bars, chart
+from app.figures import Axis, Figure, Line, bars, chart
 from app.labs import Film, Job, Result
 from app.labs.compiled import kernel
 from app.labs.double_q import Settings
@@ -148,4 +148,4 @@ def _film(settings: Settings, rng: np.random.Generator, alphas: Array) -> Film:
         )
         for q in stages
     ]
-    return Film(captions, [animate(stills, captions)], rate=3)
+    return Film(captions, stills, rate=3)

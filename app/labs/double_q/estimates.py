@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.figures import Axis, Dots, Figure, Line, Reference, animate, chart
+from app.figures import Axis, Dots, Figure, Line, Reference, chart
 from app.labs import Film, Job, Result
 from app.labs.compiled import kernel
 from app.labs.double_q import Settings
@@ -82,7 +82,7 @@ def _film(estimates: Array, verdicts: Array) -> Film:
         for run in range(len(estimates))
     ]
     stills = [_draw(first, second, reach) for first, second in estimates]
-    return Film(captions, [animate(stills, captions)], rate=1.5)
+    return Film(captions, stills, rate=1.5)
 
 
 def _draw(first: Array, second: Array, reach: float) -> Figure:

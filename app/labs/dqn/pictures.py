@@ -6,7 +6,7 @@ from typing import NamedTuple
 from app.figures import Axis, Figure, Line, Reference, chart
 from app.labs import Film
 from app.labs.dqn import Settings
-from app.rl.cartpole import ANGLE_LIMIT, REWARD, TIME_STEP, TRACK_LIMIT
+from app.rl.cartpole import REWARD, TIME_STEP, TRACK_LIMIT
 from app.rl.returns import endless_return
 from app.rl.td import Array
 
@@ -74,7 +74,6 @@ def pole_film(settings: Settings, history: Sequence[Evaluation]) -> Film:
         data={
             "stride": STEPS_A_FRAME,
             "trackLimit": TRACK_LIMIT,
-            "angleLimit": ANGLE_LIMIT,
             "episodes": [
                 {
                     "trained": each.step,

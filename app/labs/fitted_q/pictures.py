@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.figures import Axis, Dots, Figure, Line, Table, animate, chart, spaced
+from app.figures import Axis, Dots, Figure, Line, Table, chart, spaced
 from app.labs import Film
 from app.labs.fitted_q import LAB, REGRESSORS, Settings
 from app.labs.fitted_q.fitting import Fits, goes_right, has_diverged, is_wrong, iterate
@@ -42,7 +42,7 @@ def fit_film(settings: Settings, fits: Fits, optimal: Array) -> Film:
     links = [switch["url"] for switch in cell_switches(settings)]
     captions = [_caption(k, fits.q[k], optimal) for k in shown]
     stills = [_fit(settings, fits.q[k], fits.targets[k], optimal, links) for k in shown]
-    return Film(captions, [animate(stills, captions)])
+    return Film(captions, stills)
 
 
 def error_curves(settings: Settings, chain: Chain, optimal: Array) -> Figure:

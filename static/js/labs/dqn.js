@@ -1,0 +1,96 @@
+// The network from each evaluation balances its own pole. One of them is shown large, with its Q.
+
+import { figure } from "../gridworld/ink.js";
+
+const PUSHES = ["← left", "right →"];
+// In the world's own metres. The small pictures magnify the lean and shorten the track.
+const LARGE = { trackScale: 1, leanScale: 1, view: "-2.75 -1.25 5.5 1.5" };
+const SMALL = { trackScale: 0.3, leanScale: 3, view: "-1.1 -1.2 2.2 1.42" };
+
+export default function (stage, { stride, trackLimit, episodes }) {
+  stage.innerHTML = `
+    <div class="pole-large">
+      ${cart(LARGE, trackLimit)}
+      <div>
+        <p class="small" data-story></p>
+        ${PUSHES.map(qBar).join("")}
+      </div>
+    </div>
+    <p class="small muted">
+      The network after each twentieth of training, with its lean tripled. Choose one to enlarge it.
+    </p>
+    <div class="poles">${episodes.map((each) => choice(each, trackLimit)).join("")}</div>`;
+
+  const buttons = [...stage.querySelectorAll(".poles button")];
+  const large = stage.querySelector(".pole-large");
+  const allQ = episodes.flatMap(({ frames }) => frames.flatMap((frame) => frame.slice(2)));
+  const highestQ = allQ.reduce((highest, q) => Math.max(highest, q), 1);
+  let chosen = episodes.length - 1;
+  let shown = 0;
+
+  function momentOf({ frames, length, failed }) {
+    const [x, angle, ...q] = frames[Math.min(shown, frames.length - 1)];
+    const step = Math.min(shown * stride, length);
+    return { x, angle, q, step, fallen: failed && step === length };
+  }
+
+  function draw(frame) {
+    shown = frame;
+    episodes.forEach((episode, index) => {
+      const moment = momentOf(episode);
+      pose(buttons[index], SMALL, moment);
+      buttons[index].ariaPressed = index === chosen;
+      buttons[index].querySelector("b").textContent = (moment.fallen ? "✗ " : "") + moment.step;
+    });
+    const moment = momentOf(episodes[chosen]);
+    pose(large, LARGE, moment);
+    large.querySelector("[data-story]").textContent =
+      `Trained for ${episodes[chosen].trained.toLocaleString("en-GB")} steps: ` +
+      `${moment.fallen ? "failed at" : "still up at"} step ${moment.step}.`;
+    large.querySelectorAll(".q-bar").forEach((bar, action) => {
+      const q = moment.q[action];
+      bar.classList.toggle("greedy", q > moment.q[1 - action]);
+      bar.querySelector("i").style.width = `${(100 * Math.max(q, 0)) / highestQ}%`;
+      bar.querySelector("data").textContent = figure(q, 5);
+    });
+  }
+
+  buttons.forEach((button, index) =>
+    button.addEventListener("click", () => {
+      chosen = index;
+      draw(shown);
+    }),
+  );
+  return draw;
+}
+
+function cart({ trackScale, view }, trackLimit) {
+  const end = trackLimit * trackScale;
+  return `
+    <svg viewBox="${view}" aria-hidden="true">
+      <path class="track" d="M${-end} 0v.2M${-end} .12H${end}M${end} 0v.2"/>
+      <g class="cart">
+        <rect x="-.22" y="-.12" width=".44" height=".22" rx=".04"/>
+        <path class="pole" d="M0 0V-1"/>
+      </g>
+    </svg>`;
+}
+
+function choice({ trained }, trackLimit) {
+  const steps = trained.toLocaleString("en-GB");
+  return `
+    <button type="button" aria-label="The network after ${steps} steps">
+      <span>${steps}</span>${cart(SMALL, trackLimit)}<b></b>
+    </button>`;
+}
+
+function qBar(push) {
+  return `<div class="q-bar"><span>Q(${push})</span><span><i></i></span><data></data></div>`;
+}
+
+function pose(picture, { trackScale, leanScale }, { x, angle, fallen }) {
+  const degrees = (angle * leanScale * 180) / Math.PI;
+  picture.classList.toggle("fallen", fallen);
+  picture.querySelector(".cart").setAttribute("transform", `translate(${x * trackScale} 0)`);
+  picture.querySelector(".pole").setAttribute("transform", `translate(0 -.08) rotate(${degrees})`);
+}
