@@ -1,0 +1,160 @@
+"""Folders of content, laid one over another, become a course."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+from app.errors import NotFoundError
+from app.exercises.files import SPARE_TOPIC, SPARE_UNIT, Place, Problem, places, read_source
+from app.exercises.lessons import Topic, Unit, bare_topic, bare_unit, read_topic, read_unit
+from app.exercises.mistakes import Mistake, read_mistake, title_from
+from app.exercises.model import Exercise, Source
+from app.exercises.reading import read_exercise
+from app.exercises.trial import try_out
+from app.formulas import Document, FormulaError, read_document, suggest
+
+Thing = TypeVar("Thing", Mistake, Unit, Topic, Exercise)
+
+
+@dataclass
+class Course:
+    """Each dict is by id, in course order."""
+
+    units: dict[str, Unit] = field(default_factory=dict)
+    topics: dict[str, Topic] = field(default_factory=dict)
+    exercises: dict[str, Exercise] = field(default_factory=dict)
+    challenges: dict[str, Exercise] = field(default_factory=dict)
+    items: dict[str, Exercise] = field(default_factory=dict)
+    mistakes: dict[str, Mistake] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    # The ids of the units, topics and items that a file hides.
+    hidden: set[str] = field(default_factory=set)
+
+    def item(self, item_id: str) -> Exercise:
+        if item_id in self.items:
+            return self.items[item_id]
+        for problem in self.problems:
+            if problem.path.stem == item_id:
+                raise NotFoundError(str(problem))
+        raise NotFoundError(f"There is no exercise `{item_id}`. {suggest(item_id, self.items)}")
+
+
+def load_course(*roots: Path, previous: Course | None = None, only: str = "") -> Course:
+    """Read the course. Later roots add, replace or hide, and one that does not exist is empty.
+
+    A broken file goes to `problems`; its version in `previous`, or else the one that it would
+    replace, keeps serving. Files of later roots are also tried out, as nobody may have checked
+    them. With `only`, no other exercise is read.
+    """
+    return _Loader(roots, previous or Course(), only).load()
+
+
+class _Loader:
+    def __init__(self, roots: tuple[Path, ...], previous: Course, only: str) -> None:
+        self._previous = previous
+        self._course = Course()
+        self._overlaid: set[Path] = set()
+        self._hidden: set[tuple[str, str]] = set()
+        # By role and id, the files that claim it, the uppermost first.
+        self._stacks: dict[tuple[str, str], list[Place]] = {}
+        for depth, root in enumerate(roots):
+            seen: dict[tuple[str, str], Place] = {}
+            for place in places(root):
+                first = seen.setdefault((place.role, place.id), place)
+                if first is not place:
+                    message = f"The id `{place.id}` is taken by {first.path}. Rename one of them."
+                    self._course.problems.append(Problem(place.path, 1, message))
+                elif place.role != "item" or only in ("", place.id):
+                    self._stacks.setdefault((place.role, place.id), []).insert(0, place)
+                    self._overlaid.update([place.path] if depth else [])
+
+    def load(self) -> Course:
+        course, previous = self._course, self._previous
+        course.mistakes = self._read_all("mistake", self._mistake, previous.mistakes)
+        self._units = self._read_all("unit", read_unit, previous.units)
+        self._topics = self._read_all("topic", read_topic, previous.topics)
+        items = self._read_all("item", self._item, previous.items)
+        self._arrange(list(items.values()))
+        for item in course.items.values():
+            for name in item.mistake_names:
+                course.mistakes.setdefault(name, Mistake(name, title_from(name)))
+        return course
+
+    def _read_all(
+        self, role: str, read: Callable[[Source, Document], Thing], previous: Mapping[str, Thing]
+    ) -> dict[str, Thing]:
+        found = {}
+        for (its_role, name), stack in self._stacks.items():
+            for place in stack if its_role == role else []:
+                try:
+                    source = read_source(self._placed(place, stack))
+                    document = read_document(source.text)
+                    hidden = document.front.mapping().get("hidden")
+                    if hidden and hidden.flag():
+                        self._hidden.add((role, name))
+                        break
+                    thing = read(source, document)
+                    if place.path in self._overlaid and thing is not previous.get(name):
+                        try_out(thing)
+                    found[name] = thing
+                    break
+                except FormulaError as error:
+                    self._course.problems.append(Problem(place.path, error.line or 1, str(error)))
+                    if name in previous:
+                        found[name] = previous[name]
+                        break
+        return found
+
+    def _placed(self, place: Place, stack: list[Place]) -> Place:
+        """A file outside the usual folders takes the place of the one that it replaces."""
+        unit = next((other.unit for other in stack if other.unit), SPARE_UNIT)
+        topic = next((other.topic for other in stack if other.topic), SPARE_TOPIC)
+        return place._replace(unit=unit, topic=topic)
+
+    def _mistake(self, source: Source, _: Document) -> Mistake:
+        known = self._previous.mistakes.get(source.id)
+        if known and (known.source, known.path) == (source.text, source.path):
+            return known
+        return read_mistake(source.id, source.text, source.path)
+
+    def _item(self, source: Source, document: Document) -> Exercise:
+        if named := document.front.mapping().get("topic"):
+            if ("topic", named.word()) not in self._stacks:
+                remedy = suggest(named.word(), self._topics)
+                raise named.error(f"There is no topic `{named.word()}` with a lesson. {remedy}")
+            source = replace(source, topic=named.word())
+        if source.topic in self._topics:
+            source = replace(source, unit=self._topics[source.topic].unit)
+        known, mistakes = self._previous.items.get(source.id), self._course.mistakes
+        if (
+            known
+            and known.source == source
+            and all(mistakes.get(name) is known.shared.get(name) for name in known.mistake_lines)
+        ):
+            return known
+        return read_exercise(source, mistakes, document)
+
+    def _arrange(self, items: list[Exercise]) -> None:
+        course = self._course
+        course.hidden = {name for _, name in self._hidden}
+        # Copies, so that a course still in use keeps its own lists.
+        topics = {k: replace(t, exercises=[], challenges=[]) for k, t in self._topics.items()}
+        units = {k: replace(unit, topics=[]) for k, unit in self._units.items()}
+        for item in sorted(items, key=lambda item: (item.level, item.order, item.id)):
+            topic = topics.setdefault(item.topic, bare_topic(item.topic, item.unit))
+            (topic.challenges if item.runs else topic.exercises).append(item)
+        for topic in sorted(topics.values(), key=lambda topic: (topic.order, topic.id)):
+            if self._hidden & {("topic", topic.id), ("unit", topic.unit)}:
+                course.hidden |= {topic.id, *(e.id for e in topic.exercises + topic.challenges)}
+            else:
+                units.setdefault(topic.unit, bare_unit(topic.unit)).topics.append(topic)
+        for unit in sorted(units.values(), key=lambda unit: (unit.order, unit.id)):
+            course.units[unit.id] = unit
+            for topic in unit.topics:
+                course.topics[topic.id] = topic
+                course.exercises |= {exercise.id: exercise for exercise in topic.exercises}
+                course.challenges |= {challenge.id: challenge for challenge in topic.challenges}
+        course.items = course.exercises | course.challenges
+        for topic in course.topics.values():
+            topic.builds_on = [name for name in topic.builds_on if name not in course.hidden]

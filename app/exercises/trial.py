@@ -1,0 +1,89 @@
+"""Working and rendering a piece of content, to find what reading its file cannot."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from app.errors import UserError
+from app.exercises import pages
+from app.exercises.lessons import Topic, Unit
+from app.exercises.markup import MATHS_ERROR
+from app.exercises.mistakes import Mistake
+from app.exercises.model import Exercise, Variant
+from app.exercises.variants import classic, draw
+from app.formulas import FormulaError
+
+_NOT_PROSE = re.compile(r"<(math|code|svg|script)\b.*?</\1>", re.DOTALL)
+_STRAY = re.compile(r".{0,20}(?:\$(?!\d)|\\[A-Za-z]{2,}|zqslot).{0,20}")
+
+Content = Exercise | Topic | Unit | Mistake
+
+
+def variant_html(exercise: Exercise, variant: Variant) -> Iterator[tuple[int, str]]:
+    """Yield everything that a variant can show, each with the line near which it is written."""
+    yield exercise.question.line, pages.question_html(exercise, variant)
+    yield exercise.solution.line, pages.solution_html(exercise, variant)
+    for hint, html in zip(exercise.hints, pages.hints_html(exercise, variant), strict=True):
+        yield hint.line, html
+    for part, field in zip(exercise.parts.values(), pages.fields(exercise, variant), strict=True):
+        yield part.labels[0].line or part.answer.line, " ".join(_strings(list(vars(field).values())))
+        yield part.answer.line, pages.answer_html(exercise, variant, part.name)
+
+
+def _strings(nested: object) -> Iterator[str]:
+    if isinstance(nested, str):
+        yield str(nested)
+    elif isinstance(nested, list | tuple | dict):
+        for entry in nested.values() if isinstance(nested, dict) else nested:
+            yield from _strings(entry)
+
+
+def all_html(content: Content) -> Iterator[tuple[int, str]]:
+    if isinstance(content, Exercise):
+        if content.classic:
+            try:
+                variant = classic(content)
+            except UserError as error:
+                line = getattr(error, "line", 0) or content.classic.line
+                raise FormulaError(f"With the classic numbers: {error}", line) from None
+            yield from variant_html(content, variant)
+        elif content.runs:
+            raise FormulaError("Add `classic.given`, with a value for each result that is used.", 1)
+        if not content.runs:
+            yield from variant_html(content, draw(content, 0))
+        return
+    yield content.body.line, content.html
+    if isinstance(content, Topic):
+        yield 1, content.formula_html
+        yield 1, " ".join(_strings([(term[1:]) for term in content.glossary] + content.cards))
+
+
+def try_out(content: Content) -> None:
+    """Raise FormulaError if the content would fail when a student opened it."""
+    try:
+        for _ in all_html(content):
+            pass
+    except UserError as error:
+        raise FormulaError(str(error), getattr(error, "line", 1)) from None
+
+
+def blemishes(html: str, source: str, line: int) -> Iterator[tuple[int, str]]:
+    """Yield a line and a message for maths that failed, or that was not seen as maths."""
+    for found in MATHS_ERROR.finditer(html):
+        why, latex = unescape(found[1]).partition(": ")[2], unescape(found[2])
+        command = re.search(r"\\\w+", why)
+        where = line_of(command[0] if command else latex[:20], source, line)
+        yield where, f"The maths `{latex[:60]}` cannot be set. {why}"
+    prose = re.sub(r"<[^>]*>", "", _NOT_PROSE.sub("", html))
+    if stray := _STRAY.search(unescape(prose)):
+        message = (
+            f"`{stray[0].strip()}` shows raw LaTeX or a lone `$`. Put maths between dollars, with "
+            "no space just inside them and no digit just outside."
+        )
+        yield line_of(stray[0].strip()[-12:], source, line), message
+
+
+def line_of(snippet: str, source: str, start: int = 1) -> int:
+    """Return the first line from `start` on that holds a snippet, or else `start`."""
+    lines = enumerate(source.split("\n"), 1)
+    return next((number for number, text in lines if number >= start and snippet in text), start)
