@@ -25,6 +25,10 @@ class Try:
     def verdicts(self) -> dict[str, str]:
         return {part: given.verdict for part, given in self.marks.items()}
 
+    @property
+    def is_flawless(self) -> bool:
+        return {given.verdict for given in self.marks.values()} == {"right"}
+
 
 @dataclass(frozen=True, slots=True)
 class Answered:

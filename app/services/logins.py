@@ -1,6 +1,6 @@
 """Logging in and out. The cookie holds a random token; all else stays on the server."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, select, true
@@ -23,23 +23,24 @@ _WHO = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
-    caller: Caller
-    # Staff who have chosen to see the course as a student does.
-    as_student: bool = False
-
-
-async def identify(tutor: Tutor, token: str) -> Identity:
+async def identify(tutor: Tutor, token: str) -> Caller:
     row = await tutor.database.read(
         lambda sql: sql.first(_WHO, token_hash=hash_token(token), now=tutor.clock())
     )
     if row is None:
-        return Identity(await caller_for(tutor, VISITOR))
+        return await caller_for(tutor, VISITOR)
     user = User.from_row(row)
-    if row.as_student or row.dropped:
-        user = replace(user, role=Role.STUDENT)
-    return Identity(Caller(tutor, user, Info(*row[-len(INFO_COLUMNS) :])), row.as_student)
+    if user.is_staff and (row.as_student or row.dropped):
+        user = replace(user, role=Role.STUDENT, previewing=row.as_student)
+    return Caller(tutor, user, Info(*row[-len(INFO_COLUMNS) :]))
+
+
+@writes(Role.STUDENT)
+def view_as(tx: Tx, token: str, *, student: bool) -> None:
+    """Switch this log-in of a member of staff to a student's view, or back."""
+    if student:
+        tx.require(Role.ASSISTANT)
+    tx.sql.run(logins.update().filter_by(token_hash=hash_token(token)), as_student=student)
 
 
 async def log_in(caller: Caller, username: str, password: str) -> str:

@@ -30,6 +30,8 @@ class User:
     section: str | None = None
     assists: tuple[str, ...] = ()
     dropped: bool = False
+    # Staff who have chosen to see the course as a student does.
+    previewing: bool = False
 
     @classmethod
     def from_row(cls, row: AnyRow) -> "User":
@@ -60,7 +62,7 @@ class User:
         return self.is_staff and not other.is_staff and in_reach
 
 
-USER_COLUMNS = [accounts.c[field.name] for field in fields(User)]
+USER_COLUMNS = [accounts.c[field.name] for field in fields(User) if field.name in accounts.c]
 VISITOR = User(0, "", "", Role.VISITOR)
 # Whoever runs a command can read the data directory anyway.
 HOST = User(0, "command line", "The command line", Role.INSTRUCTOR)

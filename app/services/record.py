@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
-from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy import Select, bindparam, exists, func, select
 
 from app.db.sql import AnyRow
 from app.db.tables.work import progress, submissions, variants
@@ -43,21 +43,19 @@ class Attempts:
     older: int | None
 
 
-def attempts_of(tx: Tx, user_id: int, item_id: str | None, before: int | None) -> Attempts:
-    query = (
-        select(variants.c.id)
-        .where(variants.c.user_id == user_id)
-        .where(exists().where(submissions.c.variant_id == variants.c.id))
-        .order_by(variants.c.id.desc())
-        .limit(PAGE + 1)
-    )
-    if item_id:
-        query = query.where(variants.c.item_id == item_id)
-    if before:
-        query = query.where(variants.c.id < before)
-    ids = tx.sql.run(query).scalars().all()
+def page_of(tx: Tx, variant_ids: Select[int], before: int | None) -> Attempts:
+    """The newest of the variants that a query finds."""
+    column = variant_ids.selected_columns[0]
+    query = variant_ids.where(column < before) if before else variant_ids
+    ids = tx.sql.run(query.order_by(column.desc()).limit(PAGE + 1)).scalars().all()
     works = list(history.matching(tx, variants.c.id.in_(ids[:PAGE])))
     return Attempts(works[::-1], ids[PAGE - 1] if len(ids) > PAGE else None)
+
+
+def attempts_of(tx: Tx, user_id: int, item_id: str | None, before: int | None) -> Attempts:
+    answered = exists().where(submissions.c.variant_id == variants.c.id)
+    ids = select(variants.c.id).where(variants.c.user_id == user_id, answered)
+    return page_of(tx, ids.where(variants.c.item_id == item_id) if item_id else ids, before)
 
 
 @reads(Role.STUDENT)

@@ -1,6 +1,6 @@
 """The first instructor's one-time link, and the course's own settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cache
 from zoneinfo import available_timezones
@@ -10,7 +10,7 @@ from sqlalchemy import select
 from app.db.tables.people import accounts as account_rows
 from app.db.tables.people import course_info
 from app.errors import NotFoundError, UserError
-from app.services import accounts, audit, logins, passwords
+from app.services import accounts, audit, derived, logins, passwords
 from app.services.people import Role
 from app.services.tokens import hash_token, new_token
 from app.services.use_case import Caller, Tx, reads, writes
@@ -82,13 +82,15 @@ def _describe(tx: Tx, title: str, time_zone: str) -> None:
     tx.sql.run(course_info.update(), title=title, time_zone=time_zone)
 
 
-@writes(Role.INSTRUCTOR)
+@writes(Role.INSTRUCTOR, slow=True)
 def update_course(
     tx: Tx, title: str, time_zone: str, exam_date: date | None, unit_opens: dict[str, datetime]
 ) -> None:
     _describe(tx, title, time_zone)
     opens = {unit: moment.isoformat() for unit, moment in unit_opens.items()}
     tx.sql.run(course_info.update(), exam_date=exam_date, unit_opens=opens)
+    if time_zone != tx.info.time_zone:  # Summaries go by the course's days.
+        derived.rebuild(replace(tx, info=replace(tx.info, time_zone=time_zone)))
     audit.record(tx, "Changed the course's settings.")
 
 

@@ -30,6 +30,19 @@ def _wall(context: Context, moment: datetime | None) -> str:
     return times.to_wall(moment, context["info"].zone).isoformat("T", "minutes") if moment else ""
 
 
+@pass_context
+def _item_title(context: Context, item_id: str) -> str:
+    """History can name an exercise that has left the course."""
+    item = context["course"].items.get(item_id)
+    return item.title if item else item_id
+
+
+@pass_context
+def _mistake_title(context: Context, name: str) -> str:
+    mistake = context["course"].mistakes.get(name)
+    return mistake.title if mistake else name.replace("-", " ").capitalize()
+
+
 def _points(points: float | None) -> str:
     return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
 
@@ -50,6 +63,8 @@ templates.globals.update(static=static_url, LEVELS=LEVELS, mistake_lab_url=lambd
 templates.filters.update(
     when=_when,
     wall=_wall,
+    item_title=_item_title,
+    mistake_title=_mistake_title,
     points=_points,
     percent=lambda share: f"{share:.0%}",
     counted=_count,

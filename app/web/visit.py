@@ -36,7 +36,6 @@ class LoginNeededError(Exception):
 class Visit:
     request: Request
     caller: Caller
-    as_student: bool
     # The cookie's secret. Visitors get one too, so that the log-in form has a CSRF token.
     token: str
     form: FormData
@@ -176,8 +175,7 @@ async def _unchecked(request: Request) -> Visit:
 async def visit_of(request: Request) -> Visit:
     tutor: Tutor = request.app.state.tutor
     token = request.cookies.get(LOGIN_COOKIE, new_token())
-    identity = await logins.identify(tutor, token)
-    return Visit(request, identity.caller, identity.as_student, token, _NO_FORM)
+    return Visit(request, await logins.identify(tutor, token), token, _NO_FORM)
 
 
 def _checked(visit: Visit) -> Visit:

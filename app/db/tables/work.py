@@ -20,7 +20,7 @@ class Variant(SQLModel, table=True):
     __table_args__ = (Index(None, "user_id", "item_id", "context", "id"),)
 
     id: int = Field(primary_key=True)
-    user_id: int = owned_by("account.id")
+    user_id: int = owned_by("account.id", index=True)
     item_id: str = Field(index=True)
     context: str
     origin: str
@@ -42,7 +42,7 @@ class Submission(SQLModel, table=True):
     # The form says which number it will be, so a repeated post counts once.
     number: int
     typed: dict[str, str] = json_field()
-    at: datetime
+    at: datetime = Field(index=True)
 
 
 class Grade(SQLModel, table=True):

@@ -11,7 +11,8 @@ Each module here is one such summary, with:
 
 import importlib
 import pkgutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from sqlalchemy import ColumnElement, select
 
@@ -20,6 +21,7 @@ from app.db.tables.work import variants
 from app.grading import Mark
 from app.services import coursework
 from app.services import work as history
+from app.services.derived import totals
 from app.services.use_case import Tx
 from app.services.work import Work
 
@@ -45,6 +47,16 @@ def erase(tx: Tx, which: ColumnElement[bool]) -> None:
     before = list(history.matching(tx, which))
     tx.sql.run(variants.delete().where(which))
     revise(tx, before, [])
+
+
+@contextmanager
+def regrouping(tx: Tx, user_ids: Sequence[int]) -> Iterator[None]:
+    """Goes round a change to people's sections or roles, by which totals and extensions go."""
+    works = list(history.matching(tx, variants.c.user_id.in_(user_ids)))
+    totals.revise(tx, works, [])
+    yield
+    totals.revise(tx, [], works)
+    coursework.restate_all(tx, user_ids)
 
 
 def rebuild(tx: Tx) -> None:

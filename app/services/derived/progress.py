@@ -74,7 +74,7 @@ def _row(work: Work, submissions: int) -> dict[str, Any]:
         "item_id": work.item_id,
         "score": work.score,
         "submissions": submissions,
-        "right_first_time": all(given.verdict == "right" for given in work.tries[0].marks.values()),
+        "right_first_time": work.tries[0].is_flawless,
         "last_at": work.tries[-1].at,
         "gains": [] if work.context == PRACTICE else coursework.gains(work),
     }

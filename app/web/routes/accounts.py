@@ -37,6 +37,18 @@ async def log_out(visit: SignedIn) -> Response:
     return response
 
 
+@router.post("/view-as-student")
+async def view_as_student(visit: SignedIn) -> Response:
+    await logins.view_as(visit.caller, visit.token, student=True)
+    return visit.redirect("/")
+
+
+@router.post("/view-as-staff")
+async def view_as_staff(visit: SignedIn) -> Response:
+    await logins.view_as(visit.caller, visit.token, student=False)
+    return visit.redirect("/staff")
+
+
 @router.get("/setup/{token}")
 async def setup_form(visit: Anyone, token: str) -> Response:
     await setup.check_token(visit.caller, token)

@@ -1,0 +1,1 @@
+"""What staff see of the class. Each module answers one question."""

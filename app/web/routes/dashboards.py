@@ -1,0 +1,166 @@
+"""Staff's dashboards."""
+
+from datetime import date, timedelta
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from app.errors import NotFoundError, UserError
+from app.exercises import Exercise
+from app.figures import Figure, bars, heat_map
+from app.services import setup
+from app.services.dashboards import behind, difficulty, evidence, live, misconceptions, overview
+from app.services.dashboards import scope as scopes
+from app.services.dashboards.scope import Scope
+from app.web.parameters import OptionalId
+from app.web.visit import SignedIn, Visit, with_query
+
+router = APIRouter()
+
+WEEK, MONTH = 7, 28
+LONGEST_CHART_DAYS = 200
+
+
+async def _scope(visit: Visit, days: int) -> Scope:
+    query = visit.request.query_params
+    try:
+        since, until = (
+            date.fromisoformat(query[name]) if query.get(name) else None
+            for name in ("since", "until")
+        )
+    except ValueError:
+        raise UserError("Give dates as year, month and day, such as 2027-02-22.") from None
+    return await scopes.choose(visit.caller, query.get("section", ""), since, until, days)
+
+
+@router.get("/staff")
+async def class_overview(
+    visit: SignedIn, topic: str = "", page: Annotated[int, Query(ge=1, le=10_000)] = 1
+) -> Response:
+    caller, scope = visit.caller, await _scope(visit, WEEK)
+    activity = await overview.activity(caller, scope)
+    hardest = await difficulty.hardest_first(caller, scope)
+    items, topics = caller.course.exercises, caller.course.topics
+    if not topic:
+        worked_on = [each for each in hardest if each.item_id in items]
+        busiest = max(worked_on, key=lambda each: each.begun, default=None)
+        topic = items[busiest.item_id].topic if busiest else next(iter(topics), "")
+    if topic not in topics:
+        raise NotFoundError(f"There is no topic “{topic}” in this course.")
+    return visit.page(
+        "staff/dashboards/overview.html",
+        scope=scope,
+        activity=activity,
+        activity_chart=_activity_chart(scope, activity.answers_by_day),
+        reteach=await misconceptions.commonest(caller, scope, 3),
+        concerns=await behind.concerns(caller, scope),
+        hardest=hardest[:5],
+        topic=topics[topic],
+        heat_map=await _heat_map(visit, scope, topics[topic].exercises, page),
+        page=page,
+        pages=-(-activity.enrolled // overview.STUDENTS_A_PAGE),
+        join_code=await setup.join_code(caller),
+    )
+
+
+def _activity_chart(scope: Scope, answers: dict[date, int]) -> Figure:
+    count = min((scope.until - scope.since).days + 1, LONGEST_CHART_DAYS)
+    days = [scope.until - timedelta(days=back) for back in reversed(range(count))]
+    return bars(
+        [f"{day.day} {day:%b}" for day in days],
+        [answers.get(day, 0) for day in days],
+        title="Answers by day",
+        links=[
+            with_query("/staff/attempts", section=scope.section, since=day, until=day)
+            for day in days
+        ],
+    )
+
+
+async def _heat_map(
+    visit: Visit, scope: Scope, exercises: list[Exercise], page: int
+) -> Figure | None:
+    ids = [exercise.id for exercise in exercises]
+    rows = await overview.best_scores(visit.caller, scope, ids, page)
+    if not (rows and ids):
+        return None
+    return heat_map(
+        [scores for _, scores in rows],
+        rows=[student.name for student, _ in rows],
+        columns=[exercise.title for exercise in exercises],
+        title="Best score so far. A blank is an exercise not yet tried.",
+        value_range=(0, 1),
+        colours=("wrong", "line", "accent"),
+        percent=True,
+        links=[
+            [with_query(f"/staff/students/{student.username}", exercise=id) for id in ids]
+            for student, _ in rows
+        ],
+    )
+
+
+@router.get("/staff/mistakes")
+async def mistakes(visit: SignedIn) -> Response:
+    scope = await _scope(visit, MONTH)
+    return visit.page(
+        "staff/dashboards/mistakes.html",
+        scope=scope,
+        ranked=await misconceptions.commonest(visit.caller, scope, 15),
+        unexplained=await misconceptions.commonest_unexplained(visit.caller, scope, 15),
+    )
+
+
+@router.get("/staff/mistakes/{name}")
+async def project_mistake(visit: SignedIn, name: str) -> Response:
+    scope = await _scope(visit, MONTH)
+    found = await misconceptions.one(visit.caller, scope, name)
+    return visit.page("staff/dashboards/mistake.html", scope=scope, found=found)
+
+
+@router.get("/staff/exercises")
+async def exercises(visit: SignedIn) -> Response:
+    scope = await _scope(visit, MONTH)
+    return visit.page(
+        "staff/dashboards/exercises.html",
+        scope=scope,
+        hardest=await difficulty.hardest_first(visit.caller, scope),
+        discrimination=await difficulty.discrimination(visit.caller, scope),
+    )
+
+
+@router.get("/staff/behind")
+async def falling_behind(visit: SignedIn) -> Response:
+    scope = await _scope(visit, WEEK)
+    concerns = await behind.concerns(visit.caller, scope)
+    return visit.page("staff/dashboards/behind.html", scope=scope, concerns=concerns)
+
+
+@router.get("/staff/live")
+async def room(visit: SignedIn, minutes: Annotated[int, Query(ge=1, le=180)] = 15) -> Response:
+    scope = await _scope(visit, 1)
+    pulses = await live.pulses(visit.caller, scope, minutes)
+    return visit.page("staff/dashboards/live.html", scope=scope, minutes=minutes, pulses=pulses)
+
+
+@router.get("/staff/attempts")
+async def attempts(
+    visit: SignedIn, exercise: str = "", slip: str = "", before: OptionalId = None
+) -> Response:
+    scope = await _scope(visit, WEEK)
+    found, students = await evidence.attempts(visit.caller, scope, exercise, slip, before)
+    return visit.page(
+        "staff/dashboards/attempts.html",
+        scope=scope,
+        attempts=found,
+        students=students,
+        exercise=exercise,
+        slip=slip,
+    )
+
+
+@router.get("/staff/students/{username}")
+async def student(
+    visit: SignedIn, username: str, exercise: str = "", before: OptionalId = None
+) -> Response:
+    dossier = await evidence.student(visit.caller, username, exercise, before)
+    return visit.page("staff/dashboards/student.html", dossier=dossier, exercise=exercise)
