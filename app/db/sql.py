@@ -68,7 +68,7 @@ class Sql:
 
     def pairs(self, statement: Executable, /, **values: Any) -> dict[Any, Any]:
         """The first of two columns, mapped to the second."""
-        return {row[0]: row[1] for row in self.run(statement, **values)}
+        return {row[0]: row[1] for row in self.all(statement, **values)}
 
     def insert(self, table: Table, /, **values: Any) -> Any:
         """Return the new row's id."""

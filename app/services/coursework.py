@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import BindParameter, bindparam, select
 
 from app.db.sql import AnyRow
 from app.db.tables.assessment import assignments, extensions, overrides, sittings, standings
@@ -50,7 +50,8 @@ class Assignment:
     def from_row(cls, row: AnyRow) -> "Assignment":
         stored = row._asdict()
         stored["items"] = tuple(SetItem(**item) for item in stored["items"])
-        return cls(**stored | {"hints": Shown(row.hints), "solutions": Shown(row.solutions)})
+        stored.update(hints=Shown(row.hints), solutions=Shown(row.solutions))
+        return cls(**stored)
 
     @property
     def context(self) -> str:
@@ -100,7 +101,7 @@ _OWN_EXTENSIONS = _EXTENSIONS.where(
 _SITTING = select(sittings.c.started_at, sittings.c.handed_in_at).where(
     sittings.c.assignment_id == bindparam("id"), sittings.c.user_id == bindparam("user_id")
 )
-_USERS = bindparam("users", expanding=True)
+_USERS: BindParameter[list[int]] = bindparam("users", expanding=True)
 _SECTIONS = select(accounts.c.id, accounts.c.section).where(accounts.c.id.in_(_USERS))
 _GAINS = select(progress.c.user_id, progress.c.item_id, progress.c.gains).where(
     progress.c.user_id.in_(_USERS), progress.c.context == bindparam("context")

@@ -9,7 +9,7 @@ from app.errors import NotFoundError, UserError
 from app.exercises import Exercise, Variant, classic, draw, read_form, with_given
 from app.grading import preview
 from app.grading.tries import judge
-from app.services import derived, terms
+from app.services import derived, labs, terms
 from app.services import work as history
 from app.services.people import Role
 from app.services.sheets import Sheet
@@ -38,12 +38,9 @@ async def open_sheet(
     """The caller's current variant, drawn now if they have none."""
     if sheet := await _current(caller, item_id, assignment_id, use_classic):
         return sheet
-    given = await _lab_results(caller, find_item(caller, item_id))
+    exercise = find_item(caller, item_id)
+    given = await labs.challenge_givens(caller, exercise) if exercise.runs else None
     return await _begin(caller, item_id, assignment_id, use_classic, given)
-
-
-async def _lab_results(caller: Caller, exercise: Exercise) -> Given | None:
-    return None
 
 
 def _place(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
 from app.db.sql import AnyRow
 from app.db.tables.corrections import regraded_variants, regrades
@@ -24,7 +24,6 @@ from app.services.work import Work
 # Variants to a transaction: few enough that students' answers slip in between.
 BATCH = 40
 
-_MARKED_BY = func.coalesce(variants.c.key_revision, variants.c.revision)
 _REKEY = variants.update().where(variants.c.id == bindparam("_id"))
 
 
@@ -90,11 +89,14 @@ def _under(work: Work, exercise: Exercise) -> Work | None:
     return _replay(blank, work.tries)
 
 
+def _is_outdated(exercise: Exercise) -> ColumnElement[bool]:
+    marked_by = func.coalesce(variants.c.key_revision, variants.c.revision)
+    return (variants.c.item_id == exercise.id) & (marked_by != exercise.revision)
+
+
 @reads(Role.INSTRUCTOR, slow=True)
 def _outdated_ids(tx: Tx, exercise: Exercise) -> Sequence[int]:
-    query = select(variants.c.id).where(
-        variants.c.item_id == exercise.id, exercise.revision != _MARKED_BY
-    )
+    query = select(variants.c.id).where(_is_outdated(exercise))
     return tx.sql.run(query.order_by(variants.c.id)).scalars().all()
 
 
@@ -146,7 +148,7 @@ def _apply_batch(
     lower: bool,
 ) -> int | None:
     pairs = []
-    for work in history.matching(tx, variants.c.id.in_(ids), exercise.revision != _MARKED_BY):
+    for work in history.matching(tx, variants.c.id.in_(ids), _is_outdated(exercise)):
         again = _under(work, exercise)
         outcome.count(work, again)
         if again and (lower or again.score > work.score - 1e-9):

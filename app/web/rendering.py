@@ -9,8 +9,9 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from app.exercises import markdown_html
+from app.labs import all_labs
 from app.paths import TEMPLATES
-from app.services import times
+from app.services import labs, times
 from app.web.assets import static_url
 
 LEVELS = {1: "Recognition", 2: "Application", 3: "Analysis", 4: "Synthesis", 5: "Mastery"}
@@ -59,7 +60,9 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals.update(static=static_url, LEVELS=LEVELS, mistake_lab_url=lambda mistake: None)
+templates.globals.update(
+    static=static_url, LEVELS=LEVELS, labs_by_name=all_labs, mistake_lab_url=labs.mistake_url
+)
 templates.filters.update(
     when=_when,
     wall=_wall,

@@ -3,11 +3,10 @@
 The form's own fields start with an underscore, so that they cannot clash with a part's name.
 """
 
-from dataclasses import replace
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
-from starlette.datastructures import ImmutableMultiDict
+from starlette.datastructures import FormData
 
 from app.errors import ForbiddenError, UserError
 from app.services import practice
@@ -18,7 +17,7 @@ from app.web.visit import LoginNeededError, SignedIn, Unchecked, Visit
 router = APIRouter()
 
 
-def _parts_of(posted: ImmutableMultiDict[str, object]) -> dict[str, list[str]]:
+def _parts_of(posted: FormData) -> dict[str, list[str]]:
     parts: dict[str, list[str]] = {}
     for name, value in posted.multi_items():
         if isinstance(value, str) and not name.startswith("_"):
@@ -73,8 +72,7 @@ async def post(visit: Unchecked, item_id: str) -> Response:
 
 @router.get("/exercises/{item_id}/resume")
 async def resume(visit: SignedIn, item_id: str) -> Response:
-    query = visit.request.query_params
-    visit = replace(visit, form=type(visit.form)(query.multi_items()))
+    visit.form = FormData([*visit.request.query_params.multi_items()])
     sheet = await practice.resume(visit.caller, item_id, _variant_id(visit), _parts_of(visit.form))
     sheet.notice = "Here is what you typed. It has not been marked yet, and no attempt was used."
     return _reply(visit, sheet)
