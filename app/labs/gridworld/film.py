@@ -99,7 +99,7 @@ def replay(
 ) -> dict[str, Any]:
     """A `secretive` film shows what was written, but not the working."""
     settings = training.settings
-    group = Group(learner, settings, plan_for(settings), streams_for(seed, 1))
+    group = Group(learner, settings, plan_for(settings, count_visits=True), streams_for(seed, 1))
     reel = _Reel(group.tables.q, group.tables.visits)
     lengths = np.pad(training.first_lengths, (0, chapters[-1] + 1))
     played = 0

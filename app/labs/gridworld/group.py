@@ -34,13 +34,14 @@ def streams_for(seed: int, runs: int) -> Streams:
     return np.random.default_rng(seed).integers(2**64, size=runs, dtype=np.uint64)
 
 
-def plan_for(settings: Settings) -> Plan:
+def plan_for(settings: Settings, *, count_visits: bool = False) -> Plan:
     power = float(settings.alpha_power if settings.alpha_schedule == "visits" else 0)
     return Plan(
         gamma=float(settings.gamma),
         alpha=float(settings.alpha),
         alpha_power=power,
-        early_alphas=settings.alpha / _COUNTS**power if power else _COUNTS,
+        counts_visits=count_visits or power > 0,
+        early_alphas=settings.alpha / _COUNTS**power,
         epsilons=settings.epsilons(),
         max_steps=settings.max_steps,
     )

@@ -49,6 +49,7 @@ class Plan(NamedTuple):
     gamma: float
     alpha: float
     alpha_power: float
+    counts_visits: bool
     early_alphas: Array
     """α/n^power for small n, as a power costs more than the rest of a step."""
     epsilons: Array
@@ -112,9 +113,9 @@ def _mean_row(first: Row, second: Row) -> Row:
 @jitable
 def _step_size(plan: Plan, tables: Tables, entry: int) -> float:
     """Count an update of this entry, and return its α."""
-    tables.visits[entry] += 1
-    if plan.alpha_power == 0:
+    if not plan.counts_visits:
         return plan.alpha
+    tables.visits[entry] += 1
     count = tables.visits[entry]
     if count <= len(plan.early_alphas):
         return plan.early_alphas[count - 1]
