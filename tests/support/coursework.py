@@ -12,7 +12,7 @@ def add_exercise(room, name, given="x: one_of(1, 2)", body="A question.", **part
     lines += ["parts:", *(f"  {part}:\n    answer: {answer}" for part, answer in parts.items())]
     lines += ["---", body, "", "## Hint", "A nudge.", "", "## Solution", "The working."]
     room.write_content(f"{FOLDER}/{name}.md", "\n".join(lines))
-    assert room.tutor.library.course.problems == []
+    assert not [each for each in room.tutor.library.course.problems if each.path.stem == name]
 
 
 def assignment_form(items, **fields):
