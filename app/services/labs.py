@@ -3,7 +3,7 @@
 import asyncio
 import csv
 import io
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
@@ -118,20 +118,24 @@ async def as_csv(caller: Caller, experiment: Experiment) -> str:
 
 def challenge_runs(challenge: Exercise) -> dict[str, Experiment]:
     return {
-        name: Experiment.read(run.lab, dict(run.settings), run.seed)
+        name: Experiment.read(run["lab"], run["settings"], run["seed"])
         for name, run in challenge.runs.items()
     }
 
 
 async def challenge_givens(caller: Caller, challenge: Exercise) -> dict[str, Any]:
-    """Run a challenge's experiments, and return the results that it uses as `<run>_<key>`."""
-    givens = {}
+    """Run a challenge's experiments, and return their results as its givens."""
+    results = {}
     for name, experiment in challenge_runs(challenge).items():
         # Opening a challenge must not end a run that the student is watching in another tab.
         asker = (caller.user.id, "challenge")
         output = await _finished(caller, asker, experiment.order(drawing=False))
-        givens |= {f"{name}_{key}": value for key, value in output.results.items()}
-    return givens
+        results[name] = output.results
+    return named_results(results)
+
+
+def named_results(results: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    return {f"{run}_{key}": value for run in results for key, value in results[run].items()}
 
 
 async def challenges_of(caller: Caller, lab: Lab) -> list[tuple[Exercise, float | None]]:
@@ -140,7 +144,7 @@ async def challenges_of(caller: Caller, lab: Lab) -> list[tuple[Exercise, float 
     return [
         (challenge, scores.get(challenge.id))
         for challenge in caller.course.challenges.values()
-        if any(run.lab == lab.name for run in challenge.runs.values())
+        if any(run["lab"] == lab.name for run in challenge.runs.values())
     ]
 
 

@@ -18,7 +18,7 @@ def test_a_challenges_reference_answers_are_right_for_its_real_runs(name, course
     challenge, results = course.challenges[name], {}
     for run, one in challenge_runs(challenge).items():
         results[run] = plain(one.lab.run(one.settings, one.seed, Job(drawing=False)).results)
-    reference, real = classic(challenge), with_given(challenge, named_results(challenge, results))
+    reference, real = classic(challenge), with_given(challenge, named_results(results))
     typed = {
         part: as_text(challenge, reference, part, value)
         for part, value in reference.answers.items()
