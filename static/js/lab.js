@@ -58,7 +58,9 @@ async function load({ url, keepForm, remember }) {
   const isDue = (region) => {
     if (region === status) return true;
     if (region.id === "lab-settings" && keepForm) return false;
-    return state === "done" || (state === "waiting" && !region.matches(".outcome"));
+    if (state !== "waiting") return state === "done";
+    // While it polls, the rest of the page is left alone, so that it can still be used.
+    return url.searchParams.has("waiting") ? region.id === "lab-progress" : !region.matches(".outcome");
   };
   if (state !== "stopped") setAddress(status.dataset.url, url, remember);
   await swap([...page.querySelectorAll("[data-region]")].filter(isDue));
@@ -176,7 +178,6 @@ addEventListener("popstate", () => {
   request(location.href);
 });
 
-bench.dataset.state = byId("lab-status").dataset.state;
 enhance(bench);
 if (bench.dataset.state === "waiting") {
   const url = new URL(location);

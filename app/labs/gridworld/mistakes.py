@@ -10,6 +10,7 @@ from app.paths import CONTENT
 # Here γ, α, the step reward and the terminal rows are all such that any slip changes an update.
 TELLING: dict[str, Any] = {
     "world": "four-by-three",
+    "step_reward": -0.1,
     "gamma": 0.9,
     "alpha": 0.2,
     "initial_q": 0.2,
@@ -31,7 +32,7 @@ SHOWN_BY: dict[str, dict[str, Any]] = {
     "step-size-swapped": TELLING,
     "bootstraps-past-end": TELLING | {"initial_q": 2},
     "mean-instead-of-max": TELLING,
-    "largest-magnitude": TELLING,
+    "largest-magnitude": TELLING | {"initial_q": 0},
     "wrong-row": TELLING,
     "stops-at-time-limit": TELLING | {"max_steps": 6, "initial_q": 1},
     "complement-used": _EXPECTED,

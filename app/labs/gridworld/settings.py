@@ -233,4 +233,4 @@ class Settings(LabSettings):
         )
 
 
-_build = lru_cache(maxsize=16)(build_gridworld)
+_build = lru_cache(maxsize=64)(build_gridworld)

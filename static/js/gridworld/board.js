@@ -7,6 +7,7 @@ const OFFSETS = [[0, -1], [1, 0], [0, 1], [-1, 0]]; // up, right, down, left, as
 const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
 const LARGEST_CELL = 190;
 const TRAIL = 40;
+const WHITE = [255, 255, 255];
 
 export class Board {
   #area;
@@ -78,7 +79,7 @@ export class Board {
     trail.forEach((move, at) => {
       const last = at === trail.length - 1;
       const ends = [this.#centre(move[0]), last ? place : this.#centre(move[1])];
-      this.#line(ends, css(this.palette.ink, (0.4 * (at + 1)) / trail.length), 0.04);
+      this.#line(ends, css(this.palette.ink, (0.25 * (at + 1)) / trail.length), 0.04);
     });
     if (step.updated && !step.over) {
       for (const action of reads) this.#light(pen, step.nextState, action, this.palette.target);
@@ -98,8 +99,8 @@ export class Board {
       if (route.includes(state)) break;
     }
     const points = route.map((state) => this.#centre(state));
-    this.#line(points, css(this.palette.paper, 0.7), 0.085);
-    this.#line(points, css(this.palette.accent), 0.05);
+    // Broad and faint, like a highlighter, so that the numbers under it can still be read.
+    this.#line(points, css(this.palette.route, 0.38), 0.3);
     this.#drawAgent(points.at(-1));
   }
 
@@ -123,7 +124,7 @@ export class Board {
         if (size >= 20) pen.stroke();
         const [x, y] = OFFSETS[action];
         const weight = arrows.includes(action) ? 700 : 400;
-        if (size >= 58) this.#text(pen, brief(value), x * 0.305, y * 0.35, 0.145, weight);
+        if (size >= 58) this.#text(pen, brief(value, size < 110 ? 2 : 3), x * 0.305, y * 0.35, 0.145, weight);
       });
       for (const action of arrows) this.#arrow(pen, action, size >= 58 ? 0.1 : 0.2);
     } else if (view === "values") {
@@ -155,9 +156,8 @@ export class Board {
     const { palette, size } = this;
     this.#fill(pen, { "#": palette.wall, G: palette.goal }[letter] ?? palette.pit);
     const word = { G: "goal", H: "pit", C: "cliff" }[letter];
-    if (word && size >= 12) {
-      this.#text(pen, size >= 44 ? word : letter, 0, size >= 44 ? 0.24 : 0, size >= 44 ? 0.2 : 0.5, 600, [255, 255, 255]);
-    }
+    if (word && size >= 36) this.#text(pen, word, 0, 0.3, size < 60 ? 0.27 : 0.2, 600, WHITE);
+    else if (word && size >= 12) this.#text(pen, letter, 0, 0, 0.5, 600, WHITE);
   }
 
   #outline(pen, isStart) {
@@ -241,7 +241,7 @@ export class Board {
   #fill(pen, colour, label) {
     pen.fillStyle = css(colour);
     pen.fillRect(-this.size / 2, -this.size / 2, this.size, this.size);
-    if (label && this.size >= 24) this.#text(pen, label, 0, 0.24, this.size < 40 ? 0.34 : 0.25, 600);
+    if (label && this.size >= 24) this.#text(pen, label, 0, 0, this.size < 40 ? 0.36 : 0.26, 600);
   }
 
   #text(pen, text, x, y, height, weight, colour = this.palette.ink) {

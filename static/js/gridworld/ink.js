@@ -1,7 +1,7 @@
 // Colours and numbers, as the gridworld shows them.
 
-const NAMES = ["paper", "ink", "muted", "line", "old", "target", "new", "accent"];
-const OWN = ["floor", "gain", "loss", "wall", "goal", "pit"];
+const NAMES = ["paper", "ink", "old", "target", "new"];
+const OWN = ["floor", "gain", "loss", "wall", "goal", "pit", "route"];
 
 /** The stylesheet's colours as [red, green, blue], since a canvas cannot read CSS variables. */
 export function readPalette(element) {
@@ -33,8 +33,8 @@ export function figure(value, digits = 4) {
 }
 
 /** Short enough for a quarter of a cell. */
-export function brief(value) {
+export function brief(value, digits = 3) {
   const size = Math.abs(value);
-  if (size >= 1) return size >= 1e4 ? value.toExponential(0).replace("+", "") : figure(value, 3);
+  if (size >= 1) return figure(value, size >= 1e5 ? 1 : digits);
   return size === 0 ? "0" : value.toFixed(2).replace("0.", ".").replace("-", "−");
 }

@@ -44,7 +44,7 @@ export class UpdatePanel {
       this.#worded = key;
       const over = "This agent's episode is over.";
       this.#slots.story.textContent = live ? story(reel, step) : step ? over : idle;
-      this.#slots.sums.replaceChildren(...(live ? sums(reel, step) : []).flat().map(cell));
+      this.#slots.sums.replaceChildren(...sums(reel, live && step).flat().map(cell));
     }
     const hasLine = Boolean(live) && !Number.isNaN(step.target);
     this.#line.classList.toggle("shown", hasLine);
@@ -94,18 +94,27 @@ const isWaiting = (agent, step) => agent.kind === "sarsa" && Number.isNaN(step.t
 
 /** Rows of three cells. A cell is text, or a list of text and [class, text] pairs. */
 function sums({ world, agent }, step) {
-  if (!step.updated || isWaiting(agent, step)) return [];
+  const [oldWord, targetWord, newWord] = ["old", "target", "new"].map((name) => [name, name]);
+  const formulas = (next) => [
+    [[targetWord], `= r + γ·${next}`],
+    ["δ", ["= ", targetWord, " − ", oldWord]],
+    [[newWord], ["= ", oldWord, " + α·δ"]],
+  ];
+  const [nextValue] = LOOKS[agent.kind] ?? [];
+  if (!step?.updated || isWaiting(agent, step)) {
+    return nextValue ? formulas(nextValue).map((row) => [...row, ""]) : [];
+  }
   const term = (value) => (value < 0 ? `(${figure(value)})` : figure(value));
   const [reward, gamma, alpha] = [step.reward, world.gamma, step.alpha].map((x) => figure(x));
   const [old, target, written] = ["old", "target", "new"].map((name) => [name, figure(step[name])]);
-  const [oldWord, targetWord, newWord] = ["old", "target", "new"].map((name) => [name, name]);
-  if (agent.kind in LOOKS) {
-    const next = step.terminal ? "0 (the end)" : LOOKS[agent.kind][0];
-    return [
-      [[targetWord], `= r + γ·${next}`, [`= ${reward} + ${gamma} × ${term(step.nextValue)} = `, target]],
-      ["δ", ["= ", targetWord, " − ", oldWord], ["= ", target, " − ", ["old", term(step.old)], ` = ${figure(step.error)}`]],
-      [[newWord], ["= ", oldWord, " + α·δ"], ["= ", old, ` + ${alpha} × ${term(step.error)} = `, written]],
+  if (nextValue) {
+    const numbers = [
+      [`= ${reward} + ${gamma} × ${term(step.nextValue)} = `, target],
+      ["= ", target, " − ", ["old", term(step.old)], ` = ${figure(step.error)}`],
+      ["= ", old, ` + ${alpha} × ${term(step.error)} = `, written],
     ];
+    const rows = formulas(step.terminal ? "0 (the end)" : nextValue);
+    return rows.map((row, at) => [...row, numbers[at]]);
   }
   // These agents' working is wrong, hidden or the student's own, so only its ends are shown.
   const nextRow = step.nextRow.map((value) => figure(value)).join(", ");

@@ -84,8 +84,8 @@ function draw(index, share) {
 function idleWords(reel, index) {
   if (index === 0) return "Nothing has been learned yet.";
   if (reel.agent.kind === "value-iteration") return "Each sweep sets every entry to E[r + γ·max Q(s′,·)].";
-  if (index < film.length - 1) return "A new episode begins. The line is the greedy route so far.";
-  return "This is what it learned, and the line is its greedy route. Play shows how, from the start.";
+  if (index < film.length - 1) return "A new episode begins. The yellow band is the greedy route so far.";
+  return "This is what it learned, with its greedy route in yellow. Play shows how, from the start.";
 }
 
 function describe(index, sweeps) {

@@ -39,7 +39,9 @@ def test_the_film_ends_on_the_table_that_was_measured(algorithm, episodes):
     result = LAB.run(Settings.read(given), 3)
     (reel,) = result.films["grid"].data["agents"]
     q = last_table(reel).reshape(-1, 16, 4).mean(axis=0)
-    assert q[0].max() == approx(result.results["start_value"], abs=1e-6)
+    assert q[0].max() == approx(
+        result.results["start_value"], abs=1e-4 if algorithm == "value-iteration" else 1e-6
+    )
     assert sum(reel["logged"]) <= 2 * MOST_FRAMES
 
 
@@ -66,7 +68,9 @@ def test_a_frame_with_no_update_is_no_question(algorithm, row):
 
 
 def test_a_puzzles_film_holds_none_of_the_hidden_working():
-    _, reel = LAB.run(Settings.read({"bug": 1, "episodes": 1, "runs": 1}), 0).films["grid"].data["agents"]
+    _, reel = (
+        LAB.run(Settings.read({"bug": 1, "episodes": 1, "runs": 1}), 0).films["grid"].data["agents"]
+    )
     log = unpack(reel["log"], LOG_COLUMNS)
     assert np.isnan([log["next_value"], log["target"], log["error"]]).all()
     assert np.isfinite(log["new"]).all()

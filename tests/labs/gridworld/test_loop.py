@@ -123,7 +123,7 @@ def test_sarsa_takes_the_action_that_it_looked_at():
 
 def test_ties_are_broken_evenly_and_exploring_includes_the_greedy_action():
     def shares(**given):
-        log = log_of("q-learning", 60_000, map="SG", episodes=60_000, **given)
+        log = log_of("q-learning", 60_000, map="SG", episodes=60_000, runs=1, **given)
         return np.bincount(log["entry"].astype(int)) / len(log["entry"])
 
     assert shares(alpha=0, epsilon=0) == approx([0.25] * 4, abs=0.01)
