@@ -2,15 +2,17 @@
 
     python -m benchmarks.labs [--defaults] [LAB ...]
 
-Times are by the clock, with numba's cache warm. The command's include starting Python and loading
-numba; the page's include drawing, and run from the request to the finished HTML. The aim is that
-each default takes under 2 seconds.
+Times are by the clock, with numba's and Python's caches warm. The command's include starting
+Python and loading numba; the page's include drawing, and run from the request to the finished HTML.
+The aim is that each default takes under 2 seconds.
 """
 
 import argparse
 import bisect
 import json
+import os
 import re
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -113,12 +115,15 @@ def main() -> None:
 
     print("| Lab | Part | Settings | Learning (s) | Command (s) | Page (s) | Page (kB) |")
     print("|---|---|---|--:|--:|--:|--:|")
-    with student() as client:
+    with tempfile.TemporaryDirectory() as bytecode, student() as client:
+        # An installed copy has its bytecode, even where this environment would write none.
+        os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=bytecode)
         for lab in labs:
             for name, settings in cases(lab, with_limits=not asked.defaults):
                 if name == "default":
                     # Another seed compiles the kernels, without caching the run to be timed.
                     time_page(client, lab, settings, seed=1)
+                    time_command(lab, settings)
                 times = time_command(lab, settings) + time_page(client, lab, settings, seed=0)
                 print("|", " | ".join([lab.name, settings.selected, name, *times]), "|", flush=True)
 
