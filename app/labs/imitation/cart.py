@@ -117,7 +117,7 @@ def _cost_chart(trials: list[Trial]) -> Figure:
         quartile_line(name, steps, np.array([trial.cost[key] for trial in trials]))
         for key, name in NAMES.items()
     ]
-    title = "Cost so far: the median run and the middle half"
+    title = "Cost so far: median and middle half of the runs"
     return chart(title, lines, Axis("Step"), Axis("Cost (log scale)", log=True))
 
 

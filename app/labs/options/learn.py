@@ -61,7 +61,7 @@ def _curves(counts: Array, what: str) -> Figure:
         Line(name, episodes, runs.mean(axis=0), band=tuple(np.quantile(runs, [0.25, 0.75], axis=0)))
         for name, runs in zip(MENU_NAMES.values(), counts, strict=True)
     ]
-    title = f"{what} in an episode: the mean and the middle half of the runs"
+    title = f"{what} an episode: mean and middle half of the runs"
     return chart(title, lines, Axis("Episode"), Axis(f"{what} (log scale)", log=True))
 
 

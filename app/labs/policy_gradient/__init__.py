@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from app.labs import Lab, LabSettings, Setting
 
 LEARN, VARIANCE, GAUSSIAN = ("learn",), ("variance",), ("gaussian",)
-METHODS = {"reinforce": "REINFORCE", "baseline": "With a baseline", "ac": "Actor-critic"}
+METHODS = {"reinforce": "REINFORCE", "baseline": "Baseline", "ac": "Actor-critic"}
 
 
 class Settings(LabSettings):

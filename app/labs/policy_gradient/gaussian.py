@@ -101,7 +101,7 @@ def run(settings: Settings, seed: int, job: Job) -> Result:
 def _curves(history: Array, best_gain: float) -> Figure:
     updates = spaced(history.shape[1], CHECKPOINTS)
     return chart(
-        "Gain and noise: the median run and the middle half",
+        "Gain and noise: median and middle half of the runs",
         [
             quartile_line("Gain k", updates, history[:, updates, 0]),
             quartile_line("Noise σ", updates, history[:, updates, 1]),

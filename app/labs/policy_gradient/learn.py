@@ -57,7 +57,7 @@ def run(settings: Settings, seed: int, job: Job) -> Result:
 
 def _curves(episodes: Indices, chances: Array) -> Figure:
     return chart(
-        "P(right) as it is learned: the median run and the middle half",
+        "P(right) as it is learned: median and middle half of the runs",
         [
             quartile_line(name, episodes, runs)
             for name, runs in zip(METHODS.values(), chances, strict=True)

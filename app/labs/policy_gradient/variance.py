@@ -42,6 +42,7 @@ def run(settings: Settings, seed: int, job: Job) -> Result:
             Axis("Episodes averaged (log scale)", log=True),
             Axis("Estimate of dJ/dθ", (exact - reach / 4, exact + reach / 4)),
             references=[Reference("exact", y=exact)],
+            height=240,
         )
     return Result(results, steps, figures, table={"episodes": counts} | means)
 
@@ -51,14 +52,13 @@ def _histogram(position: int, estimates: Array, edges: Array, exact: float) -> F
     outline = np.concatenate([[0], shares.repeat(2), [0]])
     name, colour = list(METHODS.values())[position], f"series-{position + 1}"
     return chart(
-        f"{name}: standard deviation {estimates.std(ddof=1):,.1f}, "
-        f"with {1 - shares.sum():z.1%} of estimates off the chart",
+        f"{name}: standard deviation {estimates.std(ddof=1):,.1f}",
         [Line(name, edges.repeat(2), outline, colour, "solid", width=1, opacity=0.75, filled=True)],
-        Axis("One episode's estimate of dJ/dθ", (edges[0], edges[-1])),
-        Axis("Share", format=".0%"),
+        Axis(f"One estimate ({1 - shares.sum():z.0%} lie off the chart)", (edges[0], edges[-1])),
+        Axis("Share", (0, 1.2 * shares.max()), format=".0%"),
         references=[Reference("exact", x=exact, colour="ink")],
         table=Table(
             ["From", "To", "Share"], np.column_stack([edges[:-1], edges[1:], shares]).tolist()
         ),
-        height=180,
+        height=240,
     )

@@ -94,8 +94,8 @@ LAB = Lab(
         "a threshold near either end; play a few rounds, then see where that threshold comes from.",
         "window": "A short window forgets evidence, so its learner levels off below the exact "
         "solution; a long one has more entries than it can learn well.",
-        "localise": "Each reading sharpens the belief and each move blurs it, until only one "
-        "stretch of corridor fits everything that the robot has seen.",
+        "localise": "Moving blurs the belief and readings sharpen it, until one stretch of "
+        "corridor fits what the robot has seen far better than any other.",
         "tmaze": "A window that is too short to reach back to the cue can only guess; the "
         "recurrent network learns to carry the cue in its hidden state.",
     },
@@ -107,9 +107,6 @@ LAB = Lab(
         "qmdp_value": "What QMDP really earns",
         "peak": "Largest final belief",
         "peak_cell": "The cell that has it",
-        "success_memoryless": "Success with no memory",
-        "success_window": "Success with the window",
-        "success_recurrent": "Success with the recurrent network",
     },
     tries={
         "Poor hearing": {"accuracy": 0.7},

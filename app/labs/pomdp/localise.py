@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.figures import bars
+from app.figures import Axis, Dots, Figure, Line, chart
 from app.labs import Film, Job, Result
 from app.labs.pomdp import Settings
 from app.rl.beliefs import predict_belief, update_belief
@@ -27,16 +27,9 @@ def run(settings: Settings, seed: int, job: Job) -> Result:
             history += [predicted, belief]
 
     after = {f"after_{number}": row for number, row in enumerate(history[1::2], start=1)}
-    final = bars(
-        [f"{cell} {letter}" for cell, letter in enumerate(ring)],
-        belief.round(3),
-        title="The belief after the last reading",
-        x_label="Cell",
-        y_label="Belief",
-    )
     return Result(
         results={"peak": belief.max(), "peak_cell": _peak_cell(belief)},
-        figures={"final": final},
+        figures={"peak": _peak_chart(np.array(history))},
         films={"beliefs": _film(ring, readings, np.array(history))},
         table={"cell": np.arange(len(ring)), "kind": list(ring)} | after,
     )
@@ -45,6 +38,21 @@ def run(settings: Settings, seed: int, job: Job) -> Result:
 def _peak_cell(belief: Array) -> int:
     """Return the lowest of the likeliest cells. Rounding errors must not break a tie."""
     return int(np.argmax(belief >= belief.max() - 1e-12))
+
+
+def _peak_chart(history: Array) -> Figure:
+    peaks = history.max(axis=1)
+    moments = np.arange(1, len(peaks) + 1) / 2
+    return chart(
+        "How sure the robot is of its likeliest cell",
+        [
+            Line("", moments, peaks, colour="muted", width=1),
+            Dots("After a reading", moments[1::2], peaks[1::2], "series-1", "circle"),
+            Dots("Before it", moments[::2], peaks[::2], "series-2", "diamond-open"),
+        ],
+        Axis("Reading"),
+        Axis("Largest belief", (0, 1.04), format=".0%"),
+    )
 
 
 def _film(ring: str, readings: str, history: Array) -> Film:

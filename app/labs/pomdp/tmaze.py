@@ -76,9 +76,9 @@ def run(settings: Settings, seed: int, job: Job) -> Result:
     if not job.drawing:
         return Result(results, steps, table=table)
     typical = networks[success[-1, :, -1].argsort()[settings.runs // 2]]
-    solved = dict(zip(NAMES.values(), (success[-1] == 1).sum(axis=0), strict=True))
+    solved = {f"solved_{key}": (success[-1, :, kind] == 1).sum() for kind, key in enumerate(NAMES)}
     figures, films = {"curves": _curves(episodes, success)}, {"replay": _replay(typical, length)}
-    return Result(results, steps, figures, films, table, view={"solved": solved})
+    return Result(results, steps, figures, films, table, view=solved)
 
 
 def _curves(episodes: Indices, success: Array) -> Figure:

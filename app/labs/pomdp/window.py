@@ -6,6 +6,7 @@ from app.figures import Axis, Dots, Figure, Reference, chart
 from app.labs import Job, Result
 from app.labs.compiled import kernel
 from app.labs.pomdp import Settings
+from app.labs.pomdp.stacking import explore
 from app.labs.quartiles import quartile_line
 from app.rl.beliefs import lead_confidence
 from app.rl.returns import endless_return
@@ -20,9 +21,8 @@ from app.rl.tiger import (
     reachable_memories,
     sound_windows,
 )
-from app.rl.values import best_value, greedy_action, greedy_actions
+from app.rl.values import best_value, greedy_actions
 
-EPSILON = 0.2
 HALF_STEP_AFTER = 50
 ACTION_COUNT = len(ACTIONS)
 CHECKPOINTS = 12
@@ -40,9 +40,7 @@ def learn(
     side, window, done = int(rng.random() < 0.5), 0, 0
     for checkpoint, stop in enumerate(stops):
         for _ in range(stop - done):
-            draw = rng.random()
-            exploring = draw < EPSILON
-            action = int(draw / EPSILON * ACTION_COUNT) if exploring else greedy_action(q[window])
+            action = explore(rng, q[window])
             reward = REWARDS[action, side]
             if action == LISTEN:
                 following = successors[window, side if rng.random() < accuracy else 1 - side]
@@ -109,7 +107,7 @@ def _curve(tiger: Tiger, stops: Indices, values: Array, best: float | None = Non
     bottom = min(idle, np.median(values[:, -1]))
     margin = max(top - bottom, 1) / 4
     return chart(
-        "What the greedy policy really earns: the median run and the middle half",
+        "What the greedy policy really earns: median and middle half of the runs",
         [
             quartile_line("Median", stops, values),
             Dots("Each run at the end", stops[[-1] * len(values)], values[:, -1], opacity=0.6),

@@ -29,7 +29,7 @@ function carts(stage, { carts, gusts, lostBeyond }) {
     add(svg, "text", { x: x(tick), y: height - 7 }, signed(tick));
   }
   add(svg, "path", { class: "guide", d: `M${x(0)} 26V${height - 18}` });
-  add(svg, "text", { class: "start", x: x(-lostBeyond) + 8, y: 11 }, "Gust");
+  add(svg, "text", { class: "end", x: x(0) - 70, y: 11 }, "Gust");
   const gust = add(svg, "path", { class: "arrow", transform: `translate(${x(0)} 11)` });
 
   const lanes = carts.map(({ name, path }, series) => {
@@ -68,8 +68,9 @@ function rounds(stage, { clone, rounds, reach, lostBeyond }) {
     `Dots are labels, and diamonds the latest round's. ${reach ? "Shading is their reach. " : ""}` +
       "Lines are the ten test episodes of the same run, dashed if lost.",
   );
-  const speeds = [clone, ...rounds].flatMap(({ labels }) => labels.map(([, v]) => Math.abs(v)));
-  const fastest = Math.max(1, Math.ceil(Math.max(...speeds)));
+  // Fit the height to nearly all the labels: a runaway cart's few would squash the rest.
+  const speeds = rounds.at(-1).labels.map(([, v]) => Math.abs(v)).sort((a, b) => a - b);
+  const fastest = Math.max(1, Math.round(speeds[Math.floor(0.9 * speeds.length)]));
   const plane = (title, series) => {
     const { x, y, layer, points } = plot(
       panels,

@@ -19,17 +19,17 @@ class TigerGame extends HTMLElement {
       button.onclick = () => this.#act(Number(button.dataset.act));
     }
     this.#hideTiger();
-    this.#show("The tiger is behind one door and treasure behind the other.");
   }
 
   #hideTiger() {
     this.#tiger = Math.random() < 0.5 ? 0 : 1;
     this.#sounds = [];
     this.#opened = false;
+    this.#show("The tiger is behind one door and treasure behind the other.");
   }
 
   #act(action) {
-    if (this.#opened) this.#hideTiger();
+    if (this.#opened) return this.#hideTiger();
     const reward = this.#table.rewards[action][this.#tiger];
     this.#score += reward;
     if (action === LISTEN) {
@@ -40,7 +40,7 @@ class TigerGame extends HTMLElement {
     this.#opened = true;
     this.#doors += 1;
     const found = reward > 0 ? `Treasure: +${reward}.` : `The tiger: ${signed(reward)}.`;
-    return this.#show(`${found} Your next move starts a new round, with the tiger hidden afresh.`);
+    return this.#show(`${found} For the next round the tiger is hidden afresh, so the belief starts again.`);
   }
 
   #show(news) {
@@ -50,6 +50,7 @@ class TigerGame extends HTMLElement {
     const percent = (share) => `${(100 * share).toFixed(1)}%`;
     const texts = {
       news,
+      listen: this.#opened ? "Next round" : "Listen",
       left: percent(beliefs[entry]),
       right: percent(1 - beliefs[entry]),
       advice: this.#opened ? `${advice[entry]} (before you opened)` : advice[entry],
