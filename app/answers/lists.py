@@ -94,7 +94,9 @@ class NumberList(Numbers):
 
     def settle(self, value: Value, scene: Scene) -> Any:
         if not is_list(value) or not 0 < len(value) <= MAX_BOXES or is_list(value[0]):
-            raise UserError(f"it is not a list of 1 to {MAX_BOXES} numbers. Check the part's `kind`")
+            raise UserError(
+                f"it is not a list of 1 to {MAX_BOXES} numbers. Check the part's `kind`"
+            )
         return [self.settle_number(entry) for entry in entries_of(value)]
 
     def read(self, text: str, scene: Scene) -> Reading:
@@ -168,7 +170,11 @@ class NumberTable(NumberList):
     def inputs(self, text: str, scene: Scene) -> dict[str, Any]:
         rows, columns = ([scene.value_html(h) for h in side] for side in self._headings(scene))
         typed = self._rows(boxes(text, len(rows) * len(columns)), scene)
-        return {"columns": columns, "rows": list(zip(rows, typed, strict=True)), "within": self.within}
+        return {
+            "columns": columns,
+            "rows": list(zip(rows, typed, strict=True)),
+            "within": self.within,
+        }
 
     def _place(self, index: int, scene: Scene) -> str:
         row, column = divmod(index, len(scene.expected[0]))

@@ -76,7 +76,9 @@ class Numbers(Kind):
         if not self.within and abs(wrong - exact) > 0.1 * abs(exact) + 1e-9:
             return False
         spellings = [number_text(wrong)] if self.discrete else [number_text(wrong), f"{wrong:.2e}"]
-        return close(wrong, exact) or any(self._fits_short(read_number(s), exact) for s in spellings)
+        return close(wrong, exact) or any(
+            self._fits_short(read_number(s), exact) for s in spellings
+        )
 
     def alike(self, a: Reading, b: Reading, scene: Scene) -> bool:
         # 0.670 is wrong for 0.6674 where 0.67 only lacks a digit, so equal values may differ.

@@ -82,7 +82,9 @@ class Options(Kind):
         for key in keys:
             bare = isinstance(key, str) and re.fullmatch(r"[A-Za-z][\w-]*", key)
             if bare and key not in self.options and key.split("-")[0] not in entry.scope.names:
-                raise entry.error(f"`{key}` is not an option. Use one of: {', '.join(self.options)}.")
+                raise entry.error(
+                    f"`{key}` is not an option. Use one of: {', '.join(self.options)}."
+                )
         return entry.formula()
 
     def offered(self, scene: Scene) -> dict[str, Option]:
@@ -132,7 +134,9 @@ class Options(Kind):
         """Return the feedback and mistakes of options that were wrongly picked."""
         picked = (self.options.get(key_of(value)) for value in values)
         return [
-            Remark(str(option.feedback.fill(scene.values)) if option.feedback else "", option.mistake)
+            Remark(
+                str(option.feedback.fill(scene.values)) if option.feedback else "", option.mistake
+            )
             for option in picked
             if option and (option.feedback or option.mistake)
         ]

@@ -49,7 +49,8 @@ class Ordering(Options):
     def show(self, value: Any, scene: Scene) -> Markup:
         labels = self.labels(scene)
         return Markup(" ").join(
-            Markup("({}) {}").format(place, labels[key_of(key)]) for place, key in enumerate(value, 1)
+            Markup("({}) {}").format(place, labels[key_of(key)])
+            for place, key in enumerate(value, 1)
         )
 
     def inputs(self, text: str, scene: Scene) -> dict[str, Any]:

@@ -43,7 +43,9 @@ class Policy(Kind):
             and all(re.fullmatch("[URDL]*", str(letters)) for row in grid for letters in row)
             and _asked(grid)
         ):
-            raise UserError('it must be a table of letters from U, R, D and L, with "" for no arrow')
+            raise UserError(
+                'it must be a table of letters from U, R, D and L, with "" for no arrow'
+            )
         return grid
 
     def _captions(self, scene: Scene) -> list[list[Any]]:
@@ -74,7 +76,8 @@ class Policy(Kind):
     def show(self, value: Any, scene: Scene) -> Markup:
         shown = [
             [
-                " ".join(ACTIONS[letter][0] for letter in letters) or ("■" if text == WALL else text)
+                " ".join(ACTIONS[letter][0] for letter in letters)
+                or ("■" if text == WALL else text)
                 for letters, text in zip(*row, strict=True)
             ]
             for row in zip(value, self._captions(scene), strict=True)
@@ -95,7 +98,7 @@ class Policy(Kind):
             ]
             for row in zip(scene.expected, self._captions(scene), typed, strict=True)
         ]
-        return {"grid": grid, "actions": list(ACTIONS.values())}
+        return {"grid": grid, "actions": [" ".join(words) for words in ACTIONS.values()]}
 
     def from_form(self, posted: Sequence[str], scene: Scene) -> str:
         letters = ["" if n is None else list(ACTIONS)[n] for n in places(posted, len(ACTIONS))]

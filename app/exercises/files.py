@@ -59,14 +59,18 @@ def read_text(path: Path, line: int = 1) -> str:
             raise FormulaError(f"{path.name} is over {MAX_BYTES // 1000} kB. Shorten it.", line)
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise FormulaError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.", line) from None
+        raise FormulaError(
+            f"{path.name} is not UTF-8 text. Save it again as UTF-8.", line
+        ) from None
     except OSError as error:
         raise FormulaError(f"Cannot read {path.name}: {error.strerror}.", line) from None
 
 
 def read_source(place: Place) -> Source:
     if not ID.fullmatch(place.id):
-        raise FormulaError(f"`{place.id}` cannot be an id. Rename it with letters, digits and -.", 1)
+        raise FormulaError(
+            f"`{place.id}` cannot be an id. Rename it with letters, digits and -.", 1
+        )
     text = read_text(place.path)
     svgs = {
         image[1]: _svg(place.path.parent, image[1], text.count("\n", 0, image.start()) + 1)

@@ -24,7 +24,11 @@ MATHS_ERROR = re.compile(r'<code class="maths-error" title="(.*?)">(.*?)</code>'
 IMAGE = re.compile(r"!\[[^\]]*\]\(([^)\s]+)\)")
 
 # LaTeX knows only fixed colours, so each macro takes one that is then swapped for a variable.
-_COLOURS = {"old": ("teal", "#008080"), "target": ("orange", "#FF8000"), "new": ("violet", "#800080")}
+_COLOURS = {
+    "old": ("teal", "#008080"),
+    "target": ("orange", "#FF8000"),
+    "new": ("violet", "#800080"),
+}
 _MATHS = LatexToMathML(
     macros={name: rf"{{\color{{{colour}}}#1}}" for name, (colour, _) in _COLOURS.items()},
     fancy_error=False,
@@ -37,8 +41,8 @@ _POLISH = [
     (re.compile(r"<thead>\n<tr>\n(?:<th[^>]*></th>\n)+</tr>\n</thead>\n"), ""),
     (re.compile(r"<th(?: [^>]*)?></th>"), "<td></td>"),
     (re.compile(r"<tr>\n<td[^>]*><strong>(.*)</strong></td>"), r'<tr><th scope="row">\1</th>'),
-    (re.compile(r"<table>"), '<div class="table-scroll" tabindex="0"><table>'),
-    (re.compile(r"</table>"), "</table></div>"),
+    # A wide table scrolls, so the keyboard must be able to reach it.
+    (re.compile(r"<table>"), '<table tabindex="0">'),
     (re.compile(r'<div class="math (?:block|inline)">\s*(.*?)\s*</div>', re.DOTALL),
      r'<span class="math block">\1</span>'),
 ]  # fmt: skip

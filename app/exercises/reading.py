@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -162,17 +162,26 @@ def _runs(entry: Entry) -> dict[str, Any]:
 
 
 def _functions(entry: Entry, scope: Scope) -> tuple[Values, Scope]:
-    """Return the file's own functions. Each may call those above it, so none can recurse."""
-    functions: Values = {}
+    """Return the file's own functions, which may call each other but not themselves."""
+    written = {}
     for heading, definition in entry.mapping().items():
         found = _HEADING.fullmatch(heading)
         if not found:
             raise definition.error("Write a function as `name(x, y): formula`.")
-        parameters = re.findall(r"\w+", found[2] or "")
-        body = definition.within(scope.plus(parameters)).formula()
-        functions[function_key(found[1])] = _own_function(heading, parameters, body)
-        seen = replace(body, names=body.names.difference(parameters))
-        scope = replace(scope, functions={**scope.functions, found[1]: seen})
+        written[found[1]] = (re.findall(r"\w+", found[2] or ""), definition)
+    bodies = {**scope.functions, **dict.fromkeys(written)}
+    scope = replace(scope, functions=bodies)
+
+    def compiled(name: str) -> Formula:
+        parameters, definition = written[name]
+        return definition.within(scope.plus(parameters)).formula()
+
+    functions: Values = {}
+    for name in _in_order({name: compiled(name) for name in written}, lambda body: body.calls):
+        parameters, definition = written[name]
+        body = compiled(name)
+        functions[function_key(name)] = _own_function(definition.key, parameters, body)
+        bodies[name] = replace(body, names=body.names.difference(parameters))
     return functions, scope
 
 
@@ -190,7 +199,9 @@ def _pools(entry: Entry, scope: Scope) -> dict[str, list[dict[str, Text]]]:
     pools = {}
     for name, pool in entry.within(scope).named().items():
         pools[name] = [
-            {key: e.text() for key, e in one.named().items()} if one.is_mapping else {"": one.text()}
+            {key: e.text() for key, e in one.named().items()}
+            if one.is_mapping
+            else {"": one.text()}
             for one in pool.required().entries()
         ]
         if len({frozenset(one) for one in pools[name]}) != 1:
@@ -232,25 +243,33 @@ def _ordered(
 ) -> tuple[dict[str, Formula], dict[str, frozenset[str]]]:
     """Return the steps, each after those that it uses, and all that each one rests on."""
     formulas = {name: part.answer for name, part in parts.items()} | lets
+    rests_on = _in_order(formulas, lambda formula: formula.names)
+    for index, name in enumerate(parts):
+        if later := rests_on[name].intersection(list(parts)[index:]):
+            message = f"`{name}` uses the later part `{min(later)}`. Put that part first."
+            raise FormulaError(message, formulas[name].line)
+    return {name: formulas[name] for name in rests_on}, rests_on
+
+
+def _in_order(
+    formulas: dict[str, Formula], uses: Callable[[Formula], frozenset[str]]
+) -> dict[str, frozenset[str]]:
+    """Return each name after those that it uses, with all that it rests on."""
     rests_on: dict[str, frozenset[str]] = {}
 
     def visit(name: str, path: tuple[str, ...]) -> None:
         if name in path:
             circle = " → ".join((*path[path.index(name) :], name))
-            raise FormulaError(f"These steps go in a circle: {circle}.", formulas[name].line)
+            raise FormulaError(f"These go in a circle: {circle}. Break it.", formulas[name].line)
         if name not in rests_on:
-            used = sorted(formulas[name].names.intersection(formulas))
+            used = sorted(uses(formulas[name]).intersection(formulas))
             for other in used:
                 visit(other, (*path, name))
             rests_on[name] = frozenset(used).union(*(rests_on[other] for other in used))
 
     for name in formulas:
         visit(name, ())
-    for index, name in enumerate(parts):
-        if later := rests_on[name].intersection(list(parts)[index:]):
-            message = f"`{name}` uses the later part `{min(later)}`. Put that part first."
-            raise FormulaError(message, formulas[name].line)
-    return {name: formulas[name] for name in rests_on}, rests_on
+    return rests_on
 
 
 def _sections(document: Document, scope: Scope) -> tuple[Text, list[Text], Text]:
@@ -259,7 +278,9 @@ def _sections(document: Document, scope: Scope) -> tuple[Text, list[Text], Text]
     starts = [0, *(heading.end() for heading in headings)]
     ends = [*(heading.start() for heading in headings), len(body)]
     question, *rest = (
-        Text(body[start:end].rstrip() + "\n", scope, document.body_line + body.count("\n", 0, start))
+        Text(
+            body[start:end].rstrip() + "\n", scope, document.body_line + body.count("\n", 0, start)
+        )
         for start, end in zip(starts, ends, strict=True)
     )
     hints = [text for text, h in zip(rest, headings, strict=True) if h[1].lower() == "hint"]

@@ -76,7 +76,9 @@ class SlipReader:
                 remedy = suggest(name, self._shared)
                 raise entry.error(f"There is no file mistakes/{name}.md. {remedy}")
 
-        slip.plan(self._steps, self._parts, self._named_parts(fields["parts"]), self._excused(fields))
+        slip.plan(
+            self._steps, self._parts, self._named_parts(fields["parts"]), self._excused(fields)
+        )
         only_lends_words = named_by_a_part and not slip.parts and slip.says
         if not only_lends_words:
             self.slips.append(slip)

@@ -26,7 +26,10 @@ def variant_html(exercise: Exercise, variant: Variant) -> Iterator[tuple[int, st
     for hint, html in zip(exercise.hints, pages.hints_html(exercise, variant), strict=True):
         yield hint.line, html
     for part, field in zip(exercise.parts.values(), pages.fields(exercise, variant), strict=True):
-        yield part.labels[0].line or part.answer.line, " ".join(_strings(list(vars(field).values())))
+        yield (
+            part.labels[0].line or part.answer.line,
+            " ".join(_strings(list(vars(field).values()))),
+        )
         yield part.answer.line, pages.answer_html(exercise, variant, part.name)
 
 

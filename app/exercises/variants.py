@@ -122,7 +122,9 @@ def with_given(exercise: Exercise, given: Mapping[str, Any], seed: int = 0) -> V
         elif formula and not formula.draws and formula.names <= set(kept):
             kept[name] = to_json(formula(working.values))
         else:
-            raise UserError(f"The given `{name}` is missing. {exercise.id} takes: {', '.join(known)}.")
+            raise UserError(
+                f"The given `{name}` is missing. {exercise.id} takes: {', '.join(known)}."
+            )
         working.values[name] = to_value(kept[name])
     for condition in exercise.valid:
         if not truth(condition(working.values)):

@@ -15,7 +15,8 @@ from app.exercises.markup import page_html
 from app.exercises.model import Exercise, Variant
 from app.exercises.slips import Slip
 from app.formulas import FormulaError, Page, Values, suggest, to_value
-from app.formulas.text import WORDINGS, Wording
+from app.formulas.compiler import WORDINGS
+from app.formulas.text import Wording
 
 
 class Working:
@@ -37,7 +38,9 @@ class Working:
     def of(cls, exercise: Exercise, variant: Variant) -> "Working":
         """Return the working of a stored variant. Its answers stand as they were stored."""
         known = (variant.given | variant.answers).items()
-        working = cls(exercise, variant.seed, {k: to_value(v) for k, v in known} | exercise.functions)
+        working = cls(
+            exercise, variant.seed, {k: to_value(v) for k, v in known} | exercise.functions
+        )
         working.answers = variant.answers
         working.work_out(exercise.steps)
         return working

@@ -32,6 +32,8 @@ MAX_LOOP_STEPS = 100_000
 REPEATERS = {"list_of": 1, "table_of": 2}
 # These keys share a dict with the values, under names that no formula can spell.
 GENERATOR = "the generator"
+# What <<name>> prints in place of a value: an entry of a pool, or the wording of an option.
+WORDINGS = "the wordings"
 _BUDGET = "loop steps left"
 
 
@@ -63,6 +65,8 @@ class Compiler:
             case ("name", name):
                 if name not in self._bound:
                     self.names.add(name)
+                if "." in name:
+                    return lambda values: str(values[WORDINGS][name].text.fill(values))
                 return lambda values: values[name]
             case ("call", name, *arguments):
                 return self._call(name, arguments)

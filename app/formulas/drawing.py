@@ -10,7 +10,9 @@ from app.formulas.errors import FormulaError
 from app.formulas.values import Value, check_size, entries_of, is_list, make_list, tidy, whole
 
 
-def between(rng: Generator, low: float, high: float, step: float = 1, nonzero: bool = False) -> float:
+def between(
+    rng: Generator, low: float, high: float, step: float = 1, nonzero: bool = False
+) -> float:
     if step <= 0 or high < low:
         raise FormulaError("between needs low ≤ high and a step above 0")
     count = math.floor((high - low) / step + 1e-9) + 1

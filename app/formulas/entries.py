@@ -142,6 +142,11 @@ class Entry:
                 written = f"[{', '.join(entry.formula().source for entry in self.entries())}]"
         else:
             written = self.word()
+        if written.count("(") > written.count(")") and not {'"', "'"} & set(written):
+            raise self.error(
+                f"A bracket in `{written}` is never closed. Inside [...] or {{...}}, put single "
+                "quotes round a formula that holds a comma."
+            )
         return compile_formula(written, self.scope, self.line)
 
     def text(self) -> Text:

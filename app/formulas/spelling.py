@@ -109,7 +109,9 @@ class Speller:
             return UnreadableError("Write `ln` for the natural logarithm.")
         shown = f"“{word[:20]}”" if word.isalnum() else f"`{word[:20].replace('`', chr(39))}`"
         if self._variables:
-            return UnreadableError(f"{shown} has no meaning here. Use {', '.join(self._variables)}.")
+            return UnreadableError(
+                f"{shown} has no meaning here. Use {', '.join(self._variables)}."
+            )
         return UnreadableError(f"{shown} is not part of a number. Type one like 0.44 or 2/3.")
 
 

@@ -46,7 +46,7 @@ COMPARE: "==" | "!=" | "<=" | ">=" | "<" | ">"
 SIGN: "+" | "-"
 TIMES: "*" | "/" | "@"
 _POWER.2: "^" | "**"
-NAME: /{NAME.pattern}/
+NAME: /{NAME.pattern}(\.{NAME.pattern})?/
 NUMBER: /{NUMBER.pattern}/
 STRING: /"[^"]*"|'[^']*'/
 %ignore /\s+/

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from app.errors import UserError
-from app.formulas.compiler import loop_scope, take_turn
+from app.formulas.compiler import WORDINGS, loop_scope, take_turn
 from app.formulas.errors import FormulaError
 from app.formulas.formula import Formula, Scope, compile_formula, constant
 from app.formulas.printing import Page
 from app.formulas.values import Values, entries_of, truth
-
-# A key among the values: what <<name>> prints in place of a value, such as an option's wording.
-WORDINGS = "the wordings"
 
 _CONTROL = r"(?:if|elif|for) (?:(?!>>).)+|else|end|sep"
 _TAG = re.compile(
@@ -106,7 +103,9 @@ def _write(pieces: list[_Piece], page: Page, values: Values) -> None:
                 page.hold(FigureCall(formula, dict(values)))
                 page.write("\n")
             case _Branch(cases):
-                _write(next((body for test, body in cases if truth(test(values))), []), page, values)
+                _write(
+                    next((body for test, body in cases if truth(test(values))), []), page, values
+                )
             case _Loop(targets, entries, body, separator):
                 scope = loop_scope(values)
                 for index, entry in enumerate(entries_of(entries(values))):

@@ -66,7 +66,9 @@ def _references(
     elif url := getattr(content, "see_url", ""):
         links.append((line_of("see:", text), url))
     for line, link in links:
-        if problem := _broken_link(course, f"/topics/{here}{link}" if link[0] == "#" else link, labs):
+        if problem := _broken_link(
+            course, f"/topics/{here}{link}" if link[0] == "#" else link, labs
+        ):
             yield line, problem
 
 
@@ -183,6 +185,8 @@ def _lost_cases(exercise: Exercise, variants: list[Variant]) -> Iterator[Finding
             continue
         usual = variants[0].given[name] if variants else None
         more = (draw(exercise, seed) for seed in range(len(variants), len(variants) + 100))
-        if all(v.given[name] == usual for v in variants) and all(v.given[name] == usual for v in more):
+        if all(v.given[name] == usual for v in variants) and all(
+            v.given[name] == usual for v in more
+        ):
             remedy = "Give `when` to the mistakes that mean nothing in the other case."
             yield formula.line, f"After redrawing, `{name}` is always {key_of(usual)}. {remedy}"

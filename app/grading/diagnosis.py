@@ -105,7 +105,9 @@ class Diagnoser:
     def _gives_away(self, page: Page, yours: Value) -> bool:
         """Return whether a page prints an unearned answer that the student cannot already see."""
         answers = self._working.answers
-        secrets = [x for part in answers if part not in self.earned for x in _numbers(answers[part])]
+        secrets = [
+            x for part in answers if part not in self.earned for x in _numbers(answers[part])
+        ]
         return any(
             any(close(number, secret) for secret in secrets)
             and not any(close(number, seen) for seen in (*self._givens, *_numbers(yours)))
