@@ -4,7 +4,6 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -46,10 +45,6 @@ class Chapter:
     order: float = 1000
     body: Text = _NO_TEXT
     source: Source | None = None
-
-    @property
-    def path(self) -> Path | None:
-        return self.source and self.source.path
 
     @cached_property
     def html(self) -> Markup:

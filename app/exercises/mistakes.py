@@ -1,4 +1,4 @@
-"""A shared mistake: a misunderstanding, explained once, and the wrong functions that it leads to."""
+"""A shared mistake: a misunderstanding, explained once, and the wrong functions it leads to."""
 
 from dataclasses import dataclass, field
 from functools import cached_property

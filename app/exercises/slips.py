@@ -37,7 +37,7 @@ class Slip:
         return self.when is None or truth(self.when(right))
 
     def work(self, start: Values, held: Collection[str] = ()) -> Values:
-        """Return every value as a student making this slip has it. `held` parts stay as they are."""
+        """Return every value as a student making this slip has it, but for the `held` parts."""
         values = start | self._functions
         if self.gives:
             values[self.site] = self.gives(start)

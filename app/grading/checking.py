@@ -75,7 +75,9 @@ def _references(
 def _broken_link(course: Course, link: str, labs: Collection[str]) -> str:
     address, _, anchor = link.partition("#")
     area, _, name = address.partition("?")[0].strip("/").partition("/")
-    known = {"topics": course.topics, "exercises": course.items, "labs": labs}.get(area)
+    areas: dict[str, Collection[str]]
+    areas = {"topics": course.topics, "exercises": course.items, "labs": labs}
+    known = areas.get(area)
     if known is None or not name or name in course.hidden:
         return ""
     if name not in known:
