@@ -124,7 +124,7 @@ export class Board {
         if (size >= 20) pen.stroke();
         const [x, y] = OFFSETS[action];
         const weight = arrows.includes(action) ? 700 : 400;
-        if (size >= 58) this.#text(pen, brief(value, size < 110 ? 2 : 3), x * 0.305, y * 0.35, 0.145, weight);
+        if (size >= 58) this.#text(pen, brief(value, size < 160 ? 2 : 3), x * 0.305, y * 0.35, 0.145, weight);
       });
       for (const action of arrows) this.#arrow(pen, action, size >= 58 ? 0.1 : 0.2);
     } else if (view === "values") {

@@ -20,18 +20,22 @@ const pick = (name, value) => {
   (options.find((option) => option.value === value) ?? options[0]).checked = true;
 };
 
+const notes = new URLSearchParams(location.hash.slice(1));
+const linkedFrame = /^\d+$/.test(notes.get("frame")) ? Number(notes.get("frame")) : undefined;
+
 let film;
 // These come before the player, which would otherwise take the arrow keys.
 const driver = driveWithKeys(root, () => picker("mode") === "drive");
 const painter = paintWithPointer(seats, () => picker("mode") === "paint" && picker("brush"), redraw);
 const player = new Player(root);
 
-async function load(frame) {
+async function load() {
   const script = document.querySelector("#grid-data script");
   if (!script) return;
   const [before, wasAtEnd, wasPlaying] = [film, player.atEnd, player.playing];
   const fresh = await readFilm(JSON.parse(script.textContent).data);
   if (!script.isConnected) return; // a newer run has arrived
+  const frame = film ? undefined : linkedFrame;
   film = fresh;
   root.hidden = false;
   if (film.moves) pick("mode", "drive");
@@ -62,14 +66,14 @@ function layOut() {
   root.classList.toggle("stacked", root.clientWidth / 2 / width < 26);
   root.classList.toggle("tall", film.reels.length === 1 && width / rows.length < 1.6);
   const projecting = document.body.classList.contains("projector");
-  const height = Math.max(innerHeight * (projecting ? 0.58 : 0.52), 280);
+  const height = Math.max(innerHeight * (projecting ? 0.64 : 0.52), 280);
   film.reels.forEach((_, at) => seats[at].board.layOut(film.world, height));
 }
 
 function draw(index, share) {
   const { chapter, row } = film.locate(index);
   film.reels.forEach((reel, at) => {
-    const { board, panel, element } = seats[at];
+    const { board, panel } = seats[at];
     const step = reel.seek(chapter, row);
     board.drawTable(reel, picker("view"), painter.cells);
     if (picker("mode") === "paint") board.clear();
@@ -77,7 +81,6 @@ function draw(index, share) {
       board.drawStep(reel, step, share, actionsRead(reel.agent.kind, step));
     } else board.drawRoute(reel);
     panel.show(reel, step, share, idleWords(reel, index));
-    element.querySelector(".board").ariaLabel = `The grid of ${reel.agent.title}. Its final values are in a table below.`;
   });
 }
 
@@ -85,7 +88,7 @@ function idleWords(reel, index) {
   if (index === 0) return "Nothing has been learned yet.";
   if (reel.agent.kind === "value-iteration") return "Each sweep sets every entry to E[r + γ·max Q(s′,·)].";
   if (index < film.length - 1) return "A new episode begins. The yellow band is the greedy route so far.";
-  return "This is what it learned, with its greedy route in yellow. Play shows how, from the start.";
+  return "What it learned, with its greedy route in yellow. Play shows how.";
 }
 
 function describe(index, sweeps) {
@@ -111,11 +114,11 @@ function showMode() {
 // The frame and the view live after the #, as the server has no need of them.
 function noteInAddress() {
   if (!film || player.playing) return;
-  const notes = new URLSearchParams();
-  if (!player.atEnd && !film.moves) notes.set("frame", player.index);
-  if (picker("view") !== "q") notes.set("view", picker("view"));
+  const shown = new URLSearchParams();
+  if (!player.atEnd && !film.moves) shown.set("frame", player.index);
+  if (picker("view") !== "q") shown.set("view", picker("view"));
   const address = new URL(location);
-  address.hash = notes;
+  address.hash = shown;
   if (address.href !== location.href) history.replaceState(null, "", address);
 }
 
@@ -152,6 +155,5 @@ new ResizeObserver(() => {
 document.addEventListener("fullscreenchange", refit);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refit);
 
-const notes = new URLSearchParams(location.hash.slice(1));
 pick("view", notes.get("view"));
-load(/^\d+$/.test(notes.get("frame")) ? Number(notes.get("frame")) : undefined);
+load();
