@@ -36,7 +36,7 @@ class Lab:
     order: int = 100
 
     def run(self, settings: LabSettings, seed: int, job: Job | None = None) -> Result:
-        module = importlib.import_module(f"{__package__}.{self.name.replace('-', '_')}.run")
+        module = importlib.import_module(f"{_packages()[self.name]}.run")
         return module.run(settings, seed, job or Job())
 
     def advice(self, settings: LabSettings) -> str:
@@ -62,18 +62,20 @@ def read_seed(text: str | int) -> int:
 
 
 @cache
+def _packages() -> dict[str, str]:
+    """Return each lab's package by the lab's name, without importing any."""
+    found = pkgutil.iter_modules([str(Path(__file__).parent)])
+    return {one.name.replace("_", "-"): f"{__package__}.{one.name}" for one in found if one.ispkg}
+
+
+@cache
 def all_labs() -> dict[str, Lab]:
-    folder = str(Path(__file__).parent)
-    labs: list[Lab] = [
-        importlib.import_module(f"{__package__}.{found.name}").LAB
-        for found in pkgutil.iter_modules([folder])
-        if found.ispkg
-    ]
-    return {lab.name: lab for lab in sorted(labs, key=lambda lab: (lab.order, lab.name))}
+    labs = sorted(map(find_lab, _packages()), key=lambda lab: (lab.order, lab.name))
+    return {lab.name: lab for lab in labs}
 
 
 def find_lab(name: str) -> Lab:
-    labs = all_labs()
-    if name not in labs:
-        raise NotFoundError(f"There is no lab called {name!r}. The labs are {', '.join(labs)}.")
-    return labs[name]
+    if name not in _packages():
+        known = ", ".join(all_labs())
+        raise NotFoundError(f"There is no lab called {name!r}. The labs are {known}.")
+    return importlib.import_module(_packages()[name]).LAB

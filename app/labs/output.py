@@ -44,7 +44,8 @@ def finish(result: Result, seconds: float) -> Output:
 
 
 def _reel(film: Film) -> Reel:
-    script = to_json({"captions": list(film.captions), "rate": film.rate, "data": film.data})
+    playing = {"captions": list(film.captions), "rate": film.rate, "opens": film.opens}
+    script = to_json(playing | {"data": film.data})
     return Reel(
         length=len(film.captions),
         # With no "<" in it, no text can end the script element.

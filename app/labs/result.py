@@ -1,9 +1,10 @@
 """What a run gives back, and how it keeps in touch while it works."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -28,6 +29,8 @@ class Film:
     """Given to the default export of static/js/labs/<lab>.js, which draws the frames."""
     rate: float = 4
     """Frames a second, at normal speed."""
+    opens: int = -1
+    """The frame shown first, as a Python index."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,11 @@ class Job:
     @contextmanager
     def timed(self) -> Iterator[None]:
         """Count the block as learning, less any time that numba spends compiling or loading."""
-        from numba.core.event import install_timer
-
         compiling: list[float] = []
-        with install_timer("numba:compiler_lock", compiling.append):
+        # A lab with no kernels is spared the import.
+        events = sys.modules.get("numba.core.event")
+        timer = events and events.install_timer("numba:compiler_lock", compiling.append)
+        with timer or nullcontext():
             start = time.perf_counter()
             yield
             elapsed = time.perf_counter() - start

@@ -111,7 +111,7 @@ function followField(slider) {
 }
 
 async function mountFilm(root) {
-  const { captions, rate, data } = JSON.parse(root.querySelector("script").textContent);
+  const { captions, rate, opens, data } = JSON.parse(root.querySelector("script").textContent);
   const stage = root.querySelector("[data-stage]");
   const slides = [...stage.querySelectorAll("[data-slide]")];
   const animated = slides.length === 1 && stage.querySelector(".plot:not([data-frames='0'])");
@@ -124,7 +124,8 @@ async function mountFilm(root) {
   }
   if (!root.querySelector("[data-scrubber]")) return draw(0);
   const describe = (index) => captions[index];
-  return new Player(root).load({ length: captions.length, rate, draw, describe });
+  const { length } = captions;
+  return new Player(root).load({ length, rate, draw, describe }, opens < 0 ? length + opens : opens);
 }
 
 function submit(form, submitter) {
