@@ -27,7 +27,7 @@ class Axis:
     def spec(self) -> Spec:
         spec: Spec = {"title": {"text": label(self.title)}, "visible": self.visible}
         if self.log:
-            spec |= {"type": "log", "exponentformat": "power"}
+            spec |= {"type": "log", "exponentformat": "power", "minorloglabels": "complete"}
         if self.range is not None:
             spec["range"] = [self.place(end) for end in self.range]
         if self.format:

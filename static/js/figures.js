@@ -95,14 +95,23 @@ function theme(area) {
     zerolinecolor: "var(--line)",
     zerolinewidth: 2,
     tickfont: { color: "var(--muted)" },
-    title: { standoff: 8 },
+    ticklabelstandoff: 4,
+    title: { standoff: 8, font: { size: 13 } },
   };
   return {
     font: { family: getComputedStyle(area).fontFamily, size: 13, color: "var(--ink)" },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     margin: { l: 12, r: 12, t: 20, b: 12 },
-    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal" },
+    legend: {
+      orientation: "h",
+      xref: "container",
+      x: 0,
+      y: 1.02,
+      yanchor: "bottom",
+      traceorder: "normal",
+      font: { size: 12 },
+    },
     hoverlabel: {
       bgcolor: "var(--paper)",
       bordercolor: "var(--muted)",

@@ -83,3 +83,8 @@ def test_a_diverging_run_is_drawn_to_its_end():
     assert film.captions[-1].startswith("Iteration 75:")
     assert len(go.Figure(film.slides[-1].spec()).data) == 7
     assert go.Figure(result.figures["errors"].spec()).layout.yaxis.type == "log"
+
+
+def test_switching_regressor_keeps_the_batch():
+    settings = Settings.read({"states": 4, "missing": [1]}).switched("least-squares")
+    assert (settings.missing, settings.degree) == ((1,), 2)

@@ -29,7 +29,7 @@ def state_film(swept: Sweeps) -> Film:
     values = linear_value(example.features, swept.weights[shown, None])
     return Film(
         captions=[
-            f"Sweep {number:,}: the value farthest from the truth, 0, is off by {error:,.2f}."
+            f"Sweep {number:,}: the worst estimate is off by {error:,.2f}."
             for number, error in zip(shown, np.abs(values).max(axis=1), strict=True)
         ],
         data={

@@ -10,7 +10,7 @@ from app.labs.compiled import jitable, kernel
 from app.labs.double_q import Settings
 from app.rl.acting import draw_below, draw_epsilon_greedy
 from app.rl.td import Array, td_error, td_target, td_update
-from app.rl.values import best_value, double_q_value
+from app.rl.values import best_value
 
 LEFT, RIGHT = 0, 1
 GAMMA = 1.0
@@ -78,7 +78,8 @@ def learn(
                 if tables == 1:
                     next_value = best_value(in_b[table])
                 else:
-                    next_value = double_q_value(in_b[table], in_b[1 - table])
+                    # This is double_q_value with fair ties: untried actions all tie at 0.
+                    next_value = in_b[1 - table, draw_epsilon_greedy(rng, in_b[table], 0.0)]
                 _update(in_a, table, LEFT, td_target(0.0, GAMMA, next_value), plan.alpha)
                 action = draw_epsilon_greedy(rng, in_b[tables], plan.epsilon)
                 reward = rng.normal(plan.mean, plan.noise)

@@ -28,7 +28,7 @@ class Settings(LabSettings):
     target_every: Annotated[int, Setting("Steps between target copies", low=1, high=MOST_STEPS)] = (
         200
     )
-    learning_rate: Annotated[float, Setting("Learning rate", "Adam's.", low=0, high=0.1)] = 0.01
+    learning_rate: Annotated[float, Setting("Adam's learning rate", low=0, high=0.1)] = 0.01
     lr_decay: Annotated[
         bool, Setting("Let the rate fall to 0", "In a straight line over the run.", advanced=True)
     ] = True

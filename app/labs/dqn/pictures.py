@@ -39,14 +39,14 @@ def curves(settings: Settings, histories: Sequence[Sequence[Evaluation]]) -> dic
     ceilings, log = [], False
     if settings.gamma < 1:
         ceiling = endless_return(REWARD, settings.gamma)
-        ceilings = [Reference("The most that can be earned, 1/(1 − γ)", y=ceiling, at="start")]
         log = any(each.start_q > LOG_BEYOND * ceiling for run in histories for each in run)
+        ceilings = [Reference("Ceiling, 1/(1 − γ)", y=ceiling, at="end" if log else "start")]
     return {
         "returns": chart(
-            "Steps that the pole stays up, averaged over ten greedy episodes",
+            "Steps survived, over ten greedy episodes",
             by_run("mean_return"),
             steps,
-            Axis("Return", (0, 1.05 * settings.max_steps)),
+            Axis("Mean return", (0, 1.05 * settings.max_steps)),
         ),
         "values": chart(
             "What the network believes that the start is worth",

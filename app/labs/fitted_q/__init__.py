@@ -1,6 +1,6 @@
 """Fitted Q iteration on a chain: rounds of regression on one fixed batch."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from app.errors import UserError
 from app.labs import Lab, LabSettings, Setting
@@ -44,6 +44,14 @@ class Settings(LabSettings):
     def covered(self) -> list[int]:
         """The cells that the batch holds."""
         return [cell for cell in range(self.states) if cell not in self.missing]
+
+    def switched(self, selected: str) -> Self:
+        """Keep the batch, so that the regressors can be compared on it."""
+        return self.changed(regressor=selected, degree=self.feasible_degree)
+
+    @property
+    def feasible_degree(self) -> int:
+        return min(self.degree, len(self.covered) - 1)
 
     def check(self) -> None:
         if max(self.missing, default=0) >= self.states:

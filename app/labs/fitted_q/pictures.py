@@ -46,7 +46,7 @@ def fit_film(settings: Settings, fits: Fits, optimal: Array) -> Film:
 
 
 def error_curves(settings: Settings, chain: Chain, optimal: Array) -> Figure:
-    degree = min(settings.degree, len(settings.covered) - 1)
+    degree = settings.feasible_degree
     details = {
         "averager": f", bandwidth {settings.bandwidth:g}",
         "least-squares": f", degree {degree}",

@@ -24,7 +24,7 @@ export default function (stage, { formulas, next, shares, values }) {
     </g>`;
   });
   stage.innerHTML = `
-    <svg class="triad" viewBox="0 0 ${WIDTH} 292" role="img" aria-label="Each state's value">
+    <svg class="states" viewBox="0 0 ${WIDTH} 292" role="img" aria-label="Each state's value">
       <marker id="arrowhead" viewBox="0 0 8 8" refX="7" refY="4" orient="auto"
         markerWidth="6" markerHeight="6"><path d="M0 0 8 4 0 8z"/></marker>
       ${states.join("")}

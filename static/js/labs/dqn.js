@@ -23,8 +23,6 @@ export default function (stage, { stride, trackLimit, episodes }) {
 
   const buttons = [...stage.querySelectorAll(".poles button")];
   const large = stage.querySelector(".pole-large");
-  const allQ = episodes.flatMap(({ frames }) => frames.flatMap((frame) => frame.slice(2)));
-  const highestQ = allQ.reduce((highest, q) => Math.max(highest, q), 1);
   let chosen = episodes.length - 1;
   let shown = 0;
 
@@ -47,6 +45,7 @@ export default function (stage, { stride, trackLimit, episodes }) {
     large.querySelector("[data-story]").textContent =
       `Trained for ${episodes[chosen].trained.toLocaleString("en-GB")} steps: ` +
       `${moment.fallen ? "failed at" : "still up at"} step ${moment.step}.`;
+    const highestQ = Math.max(1, ...episodes[chosen].frames.flatMap((row) => row.slice(2)));
     large.querySelectorAll(".q-bar").forEach((bar, action) => {
       const q = moment.q[action];
       bar.classList.toggle("greedy", q > moment.q[1 - action]);
