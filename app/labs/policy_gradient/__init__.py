@@ -90,7 +90,7 @@ LAB = Lab(
     },
     tries={
         "A critic that cannot see the cell": {"critic": "blind"},
-        "Too large a step": {"alpha": 0.02},
+        "Steps ten times as large": {"alpha": 0.02},
         "The noise in one gradient": {"part": "variance"},
         "A continuous action": {"part": "gaussian"},
     },

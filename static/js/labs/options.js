@@ -40,6 +40,7 @@ function sweeps(stage, { plan, names, values }) {
     "S is the start and G the goal. A blank cell is still worth 0, and colour deepens towards 1. " +
       "Go to the first frame and step.",
   );
+  panels.classList.add("abreast");
   const draws = names.map((name, series) => {
     const { tiles, landmarks } = rooms(panels, name, plan, series);
     const tips = tiles.map((tile) => add(tile, "title"));
