@@ -180,6 +180,7 @@ def heat_map(
     if len(cells) * width <= MOST_PRINTED_CELLS:
         texts = [[_printed(value, percent, digits=3) for value in row] for row in cells]
         trace |= {"text": texts, "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
+        trace["showscale"] = False
     layout = axes_layout(Axis(x_label), Axis(y_label))
     layout["xaxis"] |= _categories(column_names, every=len(columns) > 0 and width <= 16)
     layout["yaxis"] |= _categories(row_names, every=len(rows) > 0) | {"autorange": "reversed"}

@@ -1,4 +1,4 @@
-"""One update as a picture: the old value moving toward its target."""
+"""One update as a picture: the old value moving towards its target."""
 
 from app.figures.figure import Figure, Spec, Table
 from app.figures.values import colour, show
@@ -38,7 +38,7 @@ def number_line(
         "showlegend": False,
     }
     return Figure(
-        title or "The update, from the old value toward the target",
+        title or "The update on a number line",
         [_marker(name, value) for name, value in points.items()],
         layout,
         Table(["Point", "Value"], list(points.items())),

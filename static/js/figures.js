@@ -105,7 +105,6 @@ function theme(area) {
     margin: { l: 12, r: 12, t: 20, b: 12 },
     legend: {
       orientation: "h",
-      xref: "container",
       x: 0,
       y: 1.02,
       yanchor: "bottom",
