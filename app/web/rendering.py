@@ -8,13 +8,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from app.exercises import markdown_html
+from app.exercises import LEVELS, markdown_html
 from app.labs import all_labs
 from app.paths import TEMPLATES
 from app.services import labs, times
 from app.web.assets import static_url
-
-LEVELS = {1: "Recognition", 2: "Application", 3: "Analysis", 4: "Synthesis", 5: "Mastery"}
 
 _ADDRESS = re.compile(r'(\s(?:href|src|action|formaction|hx-get|hx-post|data-url)=")/(?!/)')
 
