@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from sqlalchemy import select
 
@@ -67,9 +65,14 @@ def test_a_projected_example_names_nobody_and_leads_to_its_attempts(teacher):
 def test_the_overview_has_the_hardest_exercise_and_a_heat_map(teacher):
     page = teacher.get("/staff")
     assert "1 of 6 at first try" in page.text
-    heat_map = json.loads(page.soup.select("figure.plot script")[-1].string)["data"][0]
-    scores = [[score for score in row if score is not None] for row in heat_map["z"]]
-    assert scores == [[0], [pytest.approx(1 / 6, abs=1e-3)], [1], [0], [0], [0]]
+    assert [cell.text for cell in page.soup.select(".heat td a")] == [
+        "0",
+        "17",
+        "100",
+        "0",
+        "0",
+        "0",
+    ]
 
 
 def test_staff_are_not_counted_even_when_viewing_as_a_student(teacher):

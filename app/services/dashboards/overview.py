@@ -10,6 +10,7 @@ from app.db.sql import AnyRow
 from app.db.tables.people import accounts
 from app.db.tables.totals import daily_items, daily_students
 from app.db.tables.work import progress
+from app.exercises import Exercise
 from app.services.dashboards.scope import Scope
 from app.services.people import Role
 from app.services.use_case import Tx, reads
@@ -45,9 +46,10 @@ def activity(tx: Tx, scope: Scope) -> Activity:
 
 @reads(Role.ASSISTANT, slow=True)
 def best_scores(
-    tx: Tx, scope: Scope, item_ids: Sequence[str], page: int
+    tx: Tx, scope: Scope, exercises: Sequence[Exercise], page: int
 ) -> list[tuple[AnyRow, list[float | None]]]:
-    """One page of students, each with their best score so far on each item."""
+    """One page of students, each with their best score so far on each exercise."""
+    item_ids = [exercise.id for exercise in exercises]
     students = tx.sql.all(
         select(accounts.c.id, accounts.c.username, accounts.c.name)
         .where(scope.students(tx))

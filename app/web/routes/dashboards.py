@@ -6,8 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from app.errors import NotFoundError, UserError
-from app.exercises import Exercise
-from app.figures import Figure, bars, heat_map
+from app.figures import Figure, bars
 from app.services import setup
 from app.services.dashboards import behind, difficulty, evidence, live, misconceptions, overview
 from app.services.dashboards import scope as scopes
@@ -56,7 +55,7 @@ async def class_overview(
         concerns=await behind.concerns(caller, scope),
         hardest=hardest[:5],
         topic=topics[topic],
-        heat_map=await _heat_map(visit, scope, topics[topic].exercises, page),
+        scores=await overview.best_scores(caller, scope, topics[topic].exercises, page),
         page=page,
         pages=-(-activity.enrolled // overview.STUDENTS_A_PAGE),
         join_code=await setup.join_code(caller),
@@ -73,28 +72,6 @@ def _activity_chart(scope: Scope, answers: dict[date, int]) -> Figure:
         links=[
             with_query("/staff/attempts", section=scope.section, since=day, until=day)
             for day in days
-        ],
-    )
-
-
-async def _heat_map(
-    visit: Visit, scope: Scope, exercises: list[Exercise], page: int
-) -> Figure | None:
-    ids = [exercise.id for exercise in exercises]
-    rows = await overview.best_scores(visit.caller, scope, ids, page)
-    if not (rows and ids):
-        return None
-    return heat_map(
-        [scores for _, scores in rows],
-        rows=[student.name for student, _ in rows],
-        columns=[exercise.title for exercise in exercises],
-        title="Best score so far. A blank is an exercise not yet tried.",
-        value_range=(0, 1),
-        colours=("wrong", "line", "accent"),
-        percent=True,
-        links=[
-            [with_query(f"/staff/students/{student.username}", exercise=id) for id in ids]
-            for student, _ in rows
         ],
     )
 
