@@ -24,8 +24,8 @@ from app.labs import Lab, LabSettings, all_labs, find_lab
 from tests.support.servers import qtutor, serving
 
 PASSWORD = "benchmark-password"
-# Work grows as these fall; every other whole-number setting is raised.
-HEAVIER_WHEN_LOW = ("train_every", "warmup")
+# Raising these would not add work; every other whole-number setting is raised.
+STAY_LOW = ("train_every", "warmup", "bug")
 
 
 def parts(lab: Lab) -> list[LabSettings]:
@@ -58,8 +58,10 @@ def at_limits(settings: LabSettings, *, longest_first: bool) -> LabSettings:
     counts = [(each.name, each.setting) for each in settings.controls() if each.kind == "whole"]
     for name, setting in counts:
         settings = pushed(settings, name, setting.low)
-    for name, setting in sorted(counts, key=lambda count: count[1].high, reverse=longest_first):
-        if name not in HEAVIER_WHEN_LOW:
+    counts.sort(key=lambda count: count[1].high, reverse=longest_first)
+    # Twice over, since raising one can make room for another.
+    for name, setting in counts * 2:
+        if name not in STAY_LOW:
             settings = pushed(settings, name, setting.high)
     return settings
 

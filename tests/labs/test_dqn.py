@@ -134,6 +134,7 @@ def test_a_run_can_be_cancelled():
         LAB.run(Settings.read({"runs": 10}), 0, Job(cancelled=lambda: True))
 
 
-def test_too_much_work_is_refused():
+@pytest.mark.parametrize("network", [{}, {"hidden": 1, "batch": 256}])
+def test_too_much_work_is_refused(network):
     with pytest.raises(UserError, match="at most 150,000,000,000"):
-        Settings.read({"runs": 10, "steps": 200_000})
+        Settings.read({"runs": 10, "steps": 200_000} | network)

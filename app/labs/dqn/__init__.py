@@ -7,6 +7,8 @@ from app.labs import Lab, LabSettings, Setting
 
 MOST_STEPS = 200_000
 MOST_WORK = 1.5e11
+# A narrower network is no quicker, and counted at its own size could run for minutes.
+LEAST_COUNTED_HIDDEN = 32
 
 
 class Settings(LabSettings):
@@ -55,11 +57,13 @@ class Settings(LabSettings):
     ] = 500
 
     def check(self) -> None:
-        work = self.runs * self.steps * self.batch * self.hidden**2 / self.train_every
+        hidden = max(self.hidden, LEAST_COUNTED_HIDDEN)
+        work = self.runs * self.steps * self.batch * hidden**2 / self.train_every
         if work > MOST_WORK:
             raise UserError(
                 f"runs × steps × batch × hidden² ÷ train_every is {work:,.0f}, but it must be at "
-                f"most {MOST_WORK:,.0f}. Lower runs, steps, batch or hidden, or raise train_every."
+                f"most {MOST_WORK:,.0f} (hidden counts as at least {LEAST_COUNTED_HIDDEN}). "
+                "Lower runs, steps, batch or hidden, or raise train_every."
             )
 
 
