@@ -137,7 +137,9 @@ def _reviews(learner: Learner) -> Iterator[Suggestion]:
         if not _is_recent(learner, review.exercise):
             days = (learner.today - review.last).days
             since = "yesterday" if days == 1 else f"{days} days ago"
-            cause = "so that it is fresh for the exam" if review.brought_forward else "before it fades"
+            cause = (
+                "so that it is fresh for the exam" if review.brought_forward else "before it fades"
+            )
             reason = f"You last did this {since}. It is due again, {cause}."
             yield Suggestion(Why.REVIEW, review.exercise, reason)
 
@@ -161,7 +163,9 @@ def _next_rung(learner: Learner, ladder: Ladder) -> Exercise | None:
 def _climb(learner: Learner) -> Iterator[Suggestion]:
     """Carry on with the topic in hand, then take the others in course order."""
     in_hand = _in_hand(learner)
-    current = in_hand.topic if in_hand else None
+    # Where a paper or an assignment happened to end says nothing of what the student has chosen.
+    was_chosen = learner.latest is None or learner.latest.in_practice
+    current = in_hand.topic if in_hand and was_chosen else None
     for ladder in sorted(learner.ladders.values(), key=lambda each: each.topic.id != current):
         if not (exercise := _next_rung(learner, ladder)):
             continue

@@ -51,8 +51,6 @@ class Answer:
     mistakes: tuple[str, ...] = ()
     # Which mistakes these numbers would show. Costly, so asked only when one is waiting to clear.
     would_show: Callable[[], Collection[str]] = tuple
-    # False for work that is only counted as activity: lab challenges and written answers.
-    traced: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +90,6 @@ class TopicRecord:
     levels: dict[int, Trace] = field(default_factory=dict)
     items: dict[str, Practised] = field(default_factory=dict)
     slips: dict[str, Slip] = field(default_factory=dict)
-    answers_by_day: dict[date, int] = field(default_factory=dict)
     latest: Latest | None = None
 
     def trace(self, level: int) -> Trace:
@@ -113,16 +110,10 @@ def first_try_is_right(verdicts: Sequence[Mapping[str, str]], parts: int) -> boo
 
 
 def after(record: TopicRecord, answer: Answer) -> TopicRecord:
-    answers_by_day = record.answers_by_day | {
-        answer.day: record.answers_by_day.get(answer.day, 0) + 1
-    }
-    if not answer.traced:
-        return replace(record, answers_by_day=answers_by_day)
     return TopicRecord(
         levels=record.levels | {answer.level: _trace_after(record.trace(answer.level), answer)},
         items=record.items | {answer.item_id: _item_after(record.items, answer)},
         slips=_slips_after(record.slips, answer),
-        answers_by_day=answers_by_day,
         latest=_latest_after(record.latest, answer),
     )
 

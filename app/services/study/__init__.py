@@ -1,0 +1,1 @@
+"""Studying for oneself: what to do next, reviews, mistakes, papers and progress."""

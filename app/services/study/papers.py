@@ -1,0 +1,230 @@
+"""Sitting a placement quiz or a mock exam. Answers are drafts until the end."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+import numpy as np
+from sqlalchemy import bindparam, select
+
+from app.db.sql import AnyRow, Upsert
+from app.db.tables.study import papers
+from app.db.tables.work import drafts, variants
+from app.errors import ForbiddenError, NotFoundError, UserError
+from app.exercises import Exercise, draw, read_form
+from app.grading import mark, preview
+from app.mastery import setting
+from app.mastery.learner import Ladder
+from app.services import derived, terms
+from app.services import work as history
+from app.services.people import Role
+from app.services.practice import Form, new_seed
+from app.services.study import learners
+from app.services.use_case import Tx, writes
+from app.services.work import Work
+
+MOST_QUESTIONS = 20
+SHORTEST, LONGEST = 5, 240
+PLACEMENT_MINUTES_EACH = 8
+LONGEST_ANSWER = 20_000
+_PREFIX = "paper:"
+
+
+class Kind(StrEnum):
+    PLACEMENT = "placement"
+    MOCK = "mock"
+    WRITTEN = "written"
+
+
+_TITLES = {Kind.PLACEMENT: "Placement quiz", Kind.MOCK: "Mock exam", Kind.WRITTEN: "Written paper"}
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    id: int
+    user_id: int
+    kind: Kind
+    started_at: datetime
+    ends_at: datetime
+    handed_in_at: datetime | None
+    marks: dict[str, int]
+
+    @classmethod
+    def from_row(cls, row: AnyRow) -> "Paper":
+        return replace(cls(*row), kind=Kind(row.kind))
+
+    @property
+    def context(self) -> str:
+        return f"{_PREFIX}{self.id}"
+
+    @property
+    def title(self) -> str:
+        return _TITLES[self.kind]
+
+    @property
+    def possible(self) -> int:
+        return sum(self.marks.values())
+
+    def runs(self, now: datetime) -> bool:
+        return self.handed_in_at is None and now < self.ends_at
+
+
+_OF_USER = select(papers).where(papers.c.user_id == bindparam("user_id"))
+_UNFINISHED = _OF_USER.where(papers.c.handed_in_at.is_(None))
+_ONE = _OF_USER.where(papers.c.id == bindparam("id"))
+_SAVE = Upsert.replacing(drafts)
+
+
+def unfinished(tx: Tx) -> Paper | None:
+    """The caller's paper that is running, or whose time ran out while they were away."""
+    row = tx.sql.first(_UNFINISHED, user_id=tx.user.id)
+    return Paper.from_row(row) if row else None
+
+
+def all_of(tx: Tx, user_id: int) -> list[Paper]:
+    newest_first = _OF_USER.order_by(papers.c.id.desc())
+    return [Paper.from_row(row) for row in tx.sql.all(newest_first, user_id=user_id)]
+
+
+def own(tx: Tx, paper_id: int) -> Paper:
+    row = tx.sql.first(_ONE, user_id=tx.user.id, id=paper_id)
+    if row is None:
+        raise NotFoundError("That paper is not one of yours.")
+    return Paper.from_row(row)
+
+
+def questions_of(tx: Tx, paper: Paper) -> list[Work]:
+    return list(
+        history.matching(
+            tx,
+            variants.c.user_id == paper.user_id,
+            variants.c.item_id.in_(paper.marks),
+            variants.c.context == paper.context,
+        )
+    )
+
+
+def drafts_of(tx: Tx, works: Sequence[Work]) -> dict[int, dict[str, str]]:
+    ids = [work.id for work in works]
+    return tx.sql.pairs(
+        select(drafts.c.variant_id, drafts.c.typed).where(drafts.c.variant_id.in_(ids))
+    )
+
+
+def shows_solution(tx: Tx, work: Work) -> bool:
+    """Whether this is a question of one of the caller's finished papers, and may be shown."""
+    if not work.context.startswith(_PREFIX) or work.item_id in learners.withheld(tx):
+        return False
+    return own(tx, int(work.context.removeprefix(_PREFIX))).handed_in_at is not None
+
+
+def _chosen(tx: Tx, topic_ids: Sequence[str]) -> list[Ladder]:
+    chosen = [ladder for id, ladder in learners.open_ladders(tx).items() if id in topic_ids]
+    if not chosen:
+        raise UserError("Tick at least one topic.")
+    return chosen
+
+
+def checked_minutes(minutes: int | None) -> int:
+    if minutes is None or not SHORTEST <= minutes <= LONGEST:
+        raise UserError(f"Allow from {SHORTEST} to {LONGEST} minutes.")
+    return minutes
+
+
+@writes(Role.STUDENT, slow=True)
+def start_placement(tx: Tx, topic_ids: Sequence[str]) -> int:
+    exercises = setting.placement(_chosen(tx, topic_ids), learners.withheld(tx))
+    marks = {exercise: len(exercise.parts) for exercise in exercises}
+    return start(tx, Kind.PLACEMENT, marks, PLACEMENT_MINUTES_EACH * len(exercises))
+
+
+@writes(Role.STUDENT, slow=True)
+def start_mock(tx: Tx, topic_ids: Sequence[str], count: int | None, minutes: int | None) -> int:
+    if count is None or not 1 <= count <= MOST_QUESTIONS:
+        raise UserError(f"Ask for 1 to {MOST_QUESTIONS} questions.")
+    rng = np.random.default_rng(new_seed())
+    exercises = setting.mock(_chosen(tx, topic_ids), learners.withheld(tx), count, rng)
+    marks = {exercise: len(exercise.parts) for exercise in exercises}
+    return start(tx, Kind.MOCK, marks, checked_minutes(minutes))
+
+
+def start(tx: Tx, kind: Kind, marks: Mapping[Exercise, int], minutes: int) -> int:
+    """Return the new paper's id. One runs at a time, so a repeated post gets the same one."""
+    terms.check_no_quiz(tx)
+    if tx.user.dropped:
+        raise ForbiddenError("You are no longer enrolled, so you cannot start a paper.")
+    if earlier := unfinished(tx):
+        if earlier.runs(tx.now):
+            return earlier.id
+        _finish(tx, earlier)
+    if not marks:
+        raise UserError("Those topics have no questions that can be set now. Tick others.")
+    paper_id: int = tx.sql.insert(
+        papers,
+        user_id=tx.user.id,
+        kind=kind.value,
+        started_at=tx.now,
+        ends_at=tx.now + timedelta(minutes=minutes),
+        marks={exercise.id: worth for exercise, worth in marks.items()},
+    )
+    for exercise in marks:
+        history.begin(tx, exercise, draw(exercise, new_seed()), f"{_PREFIX}{paper_id}")
+    return paper_id
+
+
+def readings_of(work: Work, typed: Mapping[str, str]) -> dict[str, str]:
+    """How each part's text is being read, as Markdown. It says nothing of being right."""
+    return {part: preview(work.exercise, part, typed.get(part, "")) for part in work.exercise.parts}
+
+
+def _keep(tx: Tx, paper: Paper, forms: Mapping[int, Form]) -> dict[int, dict[str, str]]:
+    readings = {}
+    for work in questions_of(tx, paper):
+        if work.id in forms:
+            typed = read_form(work.exercise, work.variant, forms[work.id])
+            if any(len(text) > LONGEST_ANSWER for text in typed.values()):
+                raise UserError(f"Keep each answer to {LONGEST_ANSWER:,} characters.")
+            tx.sql.run(_SAVE, variant_id=work.id, typed=typed, at=tx.now)
+            readings[work.id] = readings_of(work, typed)
+    return readings
+
+
+@writes(Role.STUDENT)
+def save(tx: Tx, paper_id: int, forms: Mapping[int, Form]) -> dict[int, dict[str, str]] | None:
+    """Keep the answers to the questions posted, by variant, and return how they read.
+
+    None means that the paper is over, and nothing was kept.
+    """
+    paper = own(tx, paper_id)
+    return _keep(tx, paper, forms) if paper.runs(tx.now) else None
+
+
+@writes(Role.STUDENT, slow=True)
+def hand_in(tx: Tx, paper_id: int, forms: Mapping[int, Form]) -> bool:
+    """Return whether it was in time. Otherwise the answers saved before the end are marked."""
+    paper = own(tx, paper_id)
+    if paper.runs(tx.now):
+        _keep(tx, paper, forms)
+    if paper.handed_in_at is None:
+        _finish(tx, paper)
+    return tx.now < paper.ends_at
+
+
+def _finish(tx: Tx, paper: Paper) -> None:
+    withheld = learners.withheld(tx)
+    tx = replace(tx, now=min(tx.now, paper.ends_at))
+    works = questions_of(tx, paper)
+    saved = drafts_of(tx, works)
+    for work in works:
+        if work.item_id in withheld:
+            continue  # It was assigned while the paper ran, and a verdict would help with that.
+        typed = saved.get(work.id, {})
+        marks = mark(work.exercise, work.variant, typed)
+        readable = {part: given for part, given in marks.items() if given.verdict != "unreadable"}
+        if readable:
+            derived.submit(tx, work, typed, readable)
+            tx.sql.run(drafts.delete().filter_by(variant_id=work.id))
+        elif not work.exercise.randomised:
+            history.open_solution(tx, work)  # The report shows it, so it is no longer unseen.
+    tx.sql.run(papers.update().filter_by(id=paper.id), handed_in_at=tx.now)

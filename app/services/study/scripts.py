@@ -1,0 +1,180 @@
+"""A paper as its student sees it: the questions while it runs, and the report after."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from markupsafe import Markup
+from sqlalchemy import bindparam, select
+
+from app.db.tables.work import progress
+from app.exercises import Field, Mistake, Topic, answer_html, fields, question_html, typed_html
+from app.grading import Mark
+from app.services import catalogue, terms
+from app.services.people import Role
+from app.services.sheets import worked_solution
+from app.services.study import learners, papers
+from app.services.study.papers import Paper
+from app.services.use_case import Caller, Tx, reads
+from app.services.work import PRACTICE, Work
+
+# A topic is worth revising when less than this share of its marks was earned.
+SECURE = 0.75
+
+_SCORES = select(progress.c.context, progress.c.item_id, progress.c.score).where(
+    progress.c.user_id == bindparam("user_id"), progress.c.context != PRACTICE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    field: Field
+    reading: str
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedPart:
+    name: str
+    label_html: Markup
+    typed_html: Markup | None
+    mark: Mark | None
+    answer_html: Markup
+
+
+@dataclass(frozen=True)
+class Question:
+    work: Work
+    marks: int
+    typed: Mapping[str, str]
+    # Now part of an assignment, so neither its verdicts nor its solution may be shown.
+    withheld: bool
+
+    @property
+    def html(self) -> Markup:
+        return question_html(self.work.exercise, self.work.variant)
+
+    @property
+    def boxes(self) -> list[Box]:
+        """The whole paper is one form, so each field's name begins with its variant's id."""
+        readings = papers.readings_of(self.work, self.typed)
+        return [
+            Box(
+                Field(**vars(field) | {"name": f"{self.work.id}-{field.name}"}),
+                readings[field.name],
+            )
+            for field in fields(self.work.exercise, self.work.variant, self.typed)
+        ]
+
+    @property
+    def earned(self) -> float:
+        return self.marks * self.work.score
+
+    @property
+    def parts(self) -> list[MarkedPart]:
+        exercise, variant, answered = self.work.exercise, self.work.variant, self.work.parts
+        found = []
+        for field in fields(exercise, variant, {}):
+            name, text = field.name, self.typed.get(field.name)
+            found.append(
+                MarkedPart(
+                    name,
+                    field.label_html,
+                    typed_html(exercise, variant, name, text) if text else None,
+                    answered[name].mark if name in answered else None,
+                    answer_html(exercise, variant, name),
+                )
+            )
+        return found
+
+    @property
+    def solution(self) -> Markup:
+        return worked_solution(self.work)
+
+
+@dataclass(frozen=True, slots=True)
+class TopicResult:
+    topic: Topic
+    earned: float
+    possible: float
+    mistakes: list[Mistake]
+    missed: list[Work]
+
+    @property
+    def is_secure(self) -> bool:
+        return self.earned >= SECURE * self.possible
+
+
+@dataclass(frozen=True)
+class Script:
+    paper: Paper
+    is_running: bool
+    questions: list[Question]
+    # Weakest first, and empty until the paper is handed in.
+    topics: list[TopicResult]
+
+    @property
+    def earned(self) -> float:
+        return sum(question.earned for question in self.questions)
+
+
+def _by_topic(caller: Caller, questions: list[Question]) -> list[TopicResult]:
+    grouped = defaultdict(list)
+    for question in questions:
+        if not question.withheld:
+            grouped[question.work.exercise.topic].append(question)
+    results = []
+    for topic in catalogue.open_topics(caller):
+        if asked := grouped.get(topic.id):
+            parts = [part for question in asked for part in question.work.parts.values()]
+            names = {name for part in parts for name in part.mark.diagnosis}
+            results.append(
+                TopicResult(
+                    topic,
+                    sum(question.earned for question in asked),
+                    sum(question.marks for question in asked),
+                    [mistake for name, mistake in caller.course.mistakes.items() if name in names],
+                    [question.work for question in asked if question.work.score < 1],
+                )
+            )
+    return sorted(results, key=lambda result: result.earned / result.possible)
+
+
+@reads(Role.STUDENT)
+def script(tx: Tx, paper_id: int) -> Script:
+    paper = papers.own(tx, paper_id)
+    terms.check_no_quiz(tx)
+    works, withheld = papers.questions_of(tx, paper), learners.withheld(tx)
+    saved = papers.drafts_of(tx, works)
+    questions = [
+        Question(
+            work,
+            paper.marks[work.item_id],
+            work.tries[0].typed if work.tries else saved.get(work.id, {}),
+            work.item_id in withheld or not terms.shows_unit(tx, work.exercise.unit),
+        )
+        for work in works
+    ]
+    topics = _by_topic(tx, questions) if paper.handed_in_at else []
+    return Script(paper, paper.runs(tx.now), questions, topics)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    paper: Paper
+    earned: float
+
+
+def results_of(tx: Tx, user_id: int) -> list[Result]:
+    """Newest first."""
+    sat = papers.all_of(tx, user_id)
+    rows = tx.sql.all(_SCORES, user_id=user_id) if sat else []
+    scores = {(context, item_id): score for context, item_id, score in rows}
+    return [
+        Result(paper, sum(n * scores.get((paper.context, id), 0) for id, n in paper.marks.items()))
+        for paper in sat
+    ]
+
+
+@reads(Role.STUDENT)
+def own_results(tx: Tx) -> list[Result]:
+    return results_of(tx, tx.user.id)

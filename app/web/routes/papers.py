@@ -1,0 +1,103 @@
+"""Placement quizzes and mock exams. A paper is one form, with fields named `<variant>-<part>`."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
+
+from app.errors import UserError
+from app.exercises import markdown_html
+from app.services import catalogue
+from app.services.study import papers, scripts
+from app.web.parameters import Id
+from app.web.visit import SignedIn, Visit
+
+router = APIRouter()
+
+_TOO_LATE = "The time was up, so the answers saved before the end were marked."
+
+
+async def _setting_page(visit: Visit, template: str, error: str | None = None) -> Response:
+    return visit.page(
+        template,
+        422 if error else 200,
+        error=error,
+        topics=catalogue.open_topics(visit.caller),
+        results=await scripts.own_results(visit.caller),
+        limits=papers,
+    )
+
+
+@router.get("/papers")
+async def choose(visit: SignedIn) -> Response:
+    return await _setting_page(visit, "papers/list.html")
+
+
+@router.post("/papers")
+async def start_mock(visit: SignedIn) -> Response:
+    try:
+        count = visit.whole("questions", "the number of questions")
+        minutes = visit.whole("minutes", "the minutes")
+        paper_id = await papers.start_mock(visit.caller, visit.texts("topics"), count, minutes)
+    except UserError as error:
+        return await _setting_page(visit, "papers/list.html", str(error))
+    return visit.redirect(f"/papers/{paper_id}")
+
+
+@router.get("/papers/placement")
+async def choose_placement(visit: SignedIn) -> Response:
+    return await _setting_page(visit, "papers/placement.html")
+
+
+@router.post("/papers/placement")
+async def start_placement(visit: SignedIn) -> Response:
+    try:
+        paper_id = await papers.start_placement(visit.caller, visit.texts("topics"))
+    except UserError as error:
+        return await _setting_page(visit, "papers/placement.html", str(error))
+    return visit.redirect(f"/papers/{paper_id}")
+
+
+@router.get("/papers/{paper_id}")
+async def show(visit: SignedIn, paper_id: Id) -> Response:
+    script = await scripts.script(visit.caller, paper_id)
+    if script.is_running:
+        return visit.page("papers/sitting.html", script=script)
+    if script.paper.handed_in_at is None:
+        await papers.hand_in(visit.caller, paper_id, {})
+        script = await scripts.script(visit.caller, paper_id)
+    return visit.page("papers/report.html", script=script)
+
+
+def _forms(visit: Visit) -> dict[int, dict[str, list[str]]]:
+    """Only the questions that the post lists, so that another tab's answers to the rest stay."""
+    listed = visit.texts("_questions")[: papers.MOST_QUESTIONS]
+    forms: dict[str, dict[str, list[str]]] = {key: {} for key in listed}
+    for name, value in visit.form.multi_items():
+        key, _, part = name.partition("-")
+        if key in forms and isinstance(value, str):
+            forms[key].setdefault(part, []).append(value)
+    return {int(key): form for key, form in forms.items() if key.isdecimal() and len(key) < 11}
+
+
+@router.post("/papers/{paper_id}")
+async def post(visit: SignedIn, paper_id: Id) -> Response:
+    here = f"/papers/{paper_id}"
+    if visit.text("_do") == "hand-in":
+        in_time = await papers.hand_in(visit.caller, paper_id, _forms(visit))
+        return visit.redirect(here, None if in_time else _TOO_LATE)
+    if await papers.save(visit.caller, paper_id, _forms(visit)) is None:
+        return visit.redirect(here, "This paper was already over, so those changes were not kept.")
+    return visit.redirect(here, "Saved.")
+
+
+@router.post("/papers/{paper_id}/answers")
+async def save_as_typed(visit: SignedIn, paper_id: Id) -> Response:
+    try:
+        readings = await papers.save(visit.caller, paper_id, _forms(visit))
+    except UserError as error:
+        return JSONResponse({"problem": str(error)}, 422)
+    shown = {
+        f"{variant_id}-{part}": markdown_html(text) if text else ""
+        for variant_id, parts in (readings or {}).items()
+        for part, text in parts.items()
+    }
+    return JSONResponse({"over": readings is None, "readings": shown})

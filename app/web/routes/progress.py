@@ -1,0 +1,47 @@
+"""A student's own mastery, mistakes and data; and the class's mastery, for staff."""
+
+from fastapi import APIRouter, Response
+
+from app.figures import bars
+from app.services.study import mistakes, own_data, standing
+from app.web.visit import SignedIn
+
+router = APIRouter()
+
+
+@router.get("/progress")
+async def own_progress(visit: SignedIn) -> Response:
+    found = await standing.own_standing(visit.caller)
+    activity = bars(
+        [f"{day.day} {day:%b}" for day in found.activity],
+        list(found.activity.values()),
+        title="Answers each day",
+        printed=False,
+    )
+    return visit.page("study/progress.html", standing=found, activity=activity)
+
+
+@router.get("/progress/download")
+async def download(visit: SignedIn) -> Response:
+    name = f"qtutor-{visit.caller.user.username}.json"
+    return visit.download(await own_data.own_data(visit.caller), name, "application/json")
+
+
+@router.get("/mistakes")
+async def own_mistakes(visit: SignedIn) -> Response:
+    return visit.page("study/mistakes.html", mistakes=await mistakes.own_mistakes(visit.caller))
+
+
+@router.get("/staff/mastery")
+async def class_mastery(visit: SignedIn, section: str = "", everyone: bool = False) -> Response:
+    found = await standing.class_standing(visit.caller, section or None)
+    spread = bars(
+        [f"{tenth * 10}%" for tenth in range(10)],
+        found.bands,
+        title="Students by readiness",
+        x_label="Readiness, from",
+        y_label="Students",
+    )
+    return visit.page(
+        "staff/mastery.html", found=found, spread=spread, section=section, everyone=everyone
+    )
