@@ -41,7 +41,7 @@ def test_an_instructor_sets_up_and_sees_a_students_mistake(tmp_path, new_tab):
         expect(ana.locator("figure.plot .main-svg").first).to_be_visible()
 
         ana.goto("/labs/gridworld")
-        scrubber = ana.locator(".player input[type=range]").first
+        scrubber = ana.locator("[data-scrubber]").first
         start = scrubber.input_value()
         ana.get_by_role("button", name="Play").first.click()
         expect(scrubber).not_to_have_value(start)
