@@ -36,11 +36,6 @@ export async function updateFigure(figure, other) {
   await render(plot);
 }
 
-/** The labels of an animated figure's frames, in order. */
-export function frameLabels(figure) {
-  return plotOf(figure).spec.frames.map((frame) => frame.name);
-}
-
 function plotOf(figure) {
   if (!plots.has(figure)) {
     const plot = { area: figure.querySelector(".plot-area"), spec: specOf(figure) };
