@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from markupsafe import Markup
 
+from app.errors import UserError
 from app.formulas import Entry, Formula, Page, Text, TypedNumber, UnreadableError, Value, Values
 
 
@@ -110,6 +111,13 @@ class Kind(ABC):
 
     def accepts(self, reading: Reading, value: Any, scene: Scene) -> bool:
         return reading.value == value
+
+    def reaches(self, reading: Reading, value: Value, scene: Scene) -> bool:
+        """Return whether a reading is what some working gave, which may not suit this kind."""
+        try:
+            return self.accepts(reading, self.settle(value, scene), scene)
+        except UserError:
+            return False
 
     def nearly(self, reading: Reading, value: Any) -> bool:
         """Return whether a reading that is not accepted needs only more digits."""

@@ -100,6 +100,9 @@ class Number(Numbers):
         number = read_number(text)
         return Reading(number.value, (number,))
 
+    def reaches(self, reading: Reading, value: Value, scene: Scene) -> bool:
+        return type(value) is float and self.fits(reading.numbers[0], value)
+
     def as_text(self, value: Any) -> str:
         return number_text(value)
 

@@ -69,7 +69,12 @@ def check(
 
     roots, wanted = _to_check(folder, data)
     course = load_course(*roots)
-    pieces = [piece for piece in contents(course) if _inside(piece[0], wanted)]
+    changed = {name for name, m in course.mistakes.items() if m.path and _inside(m.path, wanted)}
+    pieces = [
+        (path, text, piece)
+        for path, text, piece in contents(course)
+        if _inside(path, wanted) or not changed.isdisjoint(getattr(piece, "shared", ()))
+    ]
     problems = [problem for problem in course.problems if _inside(problem.path, wanted)]
     if not pieces and not problems and not course.hidden:
         raise UserError(f"{folder} holds no content files. Start one with `qtutor content new`.")

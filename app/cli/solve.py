@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -43,25 +42,30 @@ def try_exercise(
     if batch:
         if exercise or classic or given or answer or seed is not None:
             raise UserError("With --batch, each line names its own exercise, numbers and answers.")
-        _run_batch(cache(lambda name: _find(name, data)))
+        _run_batch(data)
         return
     if exercise is None:
         raise UserError("Name an exercise or a file. `qtutor content list` shows the ids.")
     request = {"classic": classic, "seed": seed, "given": given and _json(given, "--given")}
     request = _checked(request | {"exercise": exercise, "answers": _answers(answer or [])})
-    found = _find(exercise, data)
+    found = (_from_file if _is_file(exercise) else _from_course)(exercise, data)
     variant = _variant(found, request)
     result = _result(found, variant, request["answers"])
     print(json.dumps(result) if as_json else _for_people(found, variant, result))
 
 
-def _run_batch(find: Callable[[str], "Exercise"]) -> None:
+def _run_batch(data: Path) -> None:
+    from app.exercises import load_course
+
+    course = load_course(*content_roots(data))
+    from_file = cache(lambda name: _from_file(name, data))
     for line in sys.stdin.buffer:
         if not line.strip():
             continue
         try:
             request = _checked(_json(line, "The line"))
-            exercise = find(request["exercise"])
+            name = request["exercise"]
+            exercise = from_file(name) if _is_file(name) else course.item(name)
             result = _result(exercise, _variant(exercise, request), request.get("answers", {}))
         except UserError as error:
             result = {"error": str(error)}
@@ -96,32 +100,35 @@ def _checked(request: Any) -> dict[str, Any]:
     return request
 
 
-def _find(name: str, data: Path) -> "Exercise":
+def _is_file(name: str) -> bool:
+    return name.lower().endswith(".md") and name.isprintable()
+
+
+def _from_course(name: str, data: Path) -> "Exercise":
     from app.exercises import load_course
 
-    roots = content_roots(data)
-    if not name.lower().endswith(".md"):
-        course = load_course(*roots, only=name)
-        if name in course.items or any(problem.path.stem == name for problem in course.problems):
-            return course.item(name)
-        return _whole_course(*roots).item(name)
+    course = load_course(*content_roots(data), only=name)
+    if name not in course.items:
+        course = load_course(*content_roots(data))  # For the nearest id to suggest.
+    for problem in course.problems:
+        if problem.path.stem == name:
+            raise UserError(str(problem))
+    return course.item(name)
+
+
+def _from_file(name: str, data: Path) -> "Exercise":
+    from app.exercises import load_course
+
     path = Path(name).resolve()
     if not path.is_file():
         raise UserError(f"There is no file {name}. Check the path.")
     # The file's own folder of content may hold mistakes that it names.
     own = [folder for folder in path.parents[:3] if (folder / "mistakes").is_dir()][:1]
-    course = load_course(*roots, *own, path, only=path.stem)
+    course = load_course(*content_roots(data), *own, path, only=path.stem)
     for problem in course.problems:
         if problem.path == path:
             raise UserError(str(problem))
     return course.item(path.stem)
-
-
-@cache
-def _whole_course(*roots: Path) -> Any:
-    from app.exercises import load_course
-
-    return load_course(*roots)
 
 
 def _variant(exercise: "Exercise", request: dict[str, Any]) -> "Variant":

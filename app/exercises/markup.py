@@ -24,26 +24,22 @@ MATHS_ERROR = re.compile(r'<code class="maths-error" title="(.*?)">(.*?)</code>'
 IMAGE = re.compile(r"!\[[^\]]*\]\(([^)\s]+)\)")
 
 # LaTeX knows only fixed colours, so each macro takes one that is then swapped for a variable.
-_COLOURS = {
-    "old": ("teal", "#008080"),
-    "target": ("orange", "#FF8000"),
-    "new": ("violet", "#800080"),
-}
+_COLOURS = {"old": 1, "target": 2, "new": 3}
 _MATHS = LatexToMathML(
-    macros={name: rf"{{\color{{{colour}}}#1}}" for name, (colour, _) in _COLOURS.items()},
+    macros={name: rf"{{\color[RGB]{{0,0,{blue}}}#1}}" for name, blue in _COLOURS.items()},
     fancy_error=False,
 )
 # Markdown escapes every "<" in text, so only the parser itself can write this tag.
 _LATEX = re.compile(r"<latex( display)?>(.*?)</latex>", re.DOTALL)
 _IMG = re.compile(r'<img src="(.*?)" alt="(.*?)".*?>')
 _POLISH = [
-    (re.compile(r"<h(\d)>(.*?)\s*\{#([\w-]+)\}</h\1>"), r'<h\1 id="\3">\2</h\1>'),
+    (re.compile(r"<h(\d)>(.*?) ?\{#([\w-]+)\}</h\1>"), r'<h\1 id="\3">\2</h\1>'),
     (re.compile(r"<thead>\n<tr>\n(?:<th[^>]*></th>\n)+</tr>\n</thead>\n"), ""),
     (re.compile(r"<th(?: [^>]*)?></th>"), "<td></td>"),
     (re.compile(r"<tr>\n<td[^>]*><strong>(.*)</strong></td>"), r'<tr><th scope="row">\1</th>'),
     # A wide table scrolls, so the keyboard must be able to reach it.
     (re.compile(r"<table>"), '<table tabindex="0">'),
-    (re.compile(r'<div class="math (?:block|inline)">\s*(.*?)\s*</div>', re.DOTALL),
+    (re.compile(r'<div class="math (?:block|inline)">\n?(.*?)\n?</div>', re.DOTALL),
      r'<span class="math block">\1</span>'),
 ]  # fmt: skip
 
@@ -72,8 +68,8 @@ def maths_html(latex: str, display: bool = False) -> Markup:
     except LatexError as error:
         return Markup('<code class="maths-error" title="{}">{}</code>').format(error, latex)
     if "color:" in mathml:
-        for name, (_, fixed) in _COLOURS.items():
-            mathml = mathml.replace(f"color:{fixed}", f"color:var(--{name})")
+        for name, blue in _COLOURS.items():
+            mathml = mathml.replace(f"color:#{blue:06x}", f"color:var(--{name})")
     return Markup(mathml)
 
 

@@ -29,6 +29,8 @@ class Slip:
     _carried: dict[str, Formula] = field(default_factory=dict)
     _changed_givens: dict[str, Formula] = field(default_factory=dict)
     _functions: Values = field(default_factory=dict)
+    # The steps at which it is made, as opposed to inherited.
+    made_at: set[str] = field(default_factory=set)
     # Where it is diagnosed, and where a fresh variant must not let it pass.
     parts: list[str] = field(default_factory=list)
     must_fail: list[str] = field(default_factory=list)
@@ -77,13 +79,17 @@ class Slip:
         reach = self._feeding_site(steps, parts) if self.site else steps
         changed = set(self._changed_givens)
         for name, formula in steps.items():
-            if name in reach and (
-                name in self.sets or formula.names & changed or formula.calls & set(self.replaces)
-            ):
+            made_here = (
+                name in self.sets
+                or not formula.names.isdisjoint(self._changed_givens)
+                or not formula.calls.isdisjoint(self.replaces)
+            )
+            if name in reach and (made_here or formula.names & changed):
                 changed.add(name)
                 self._wrong[name] = formula
+                self.made_at.update([name] if made_here else [])
         if self.site and (self.gives or self.site in changed):
-            changed = {self.site}
+            changed, self.made_at = {self.site}, {self.site}
             for name, formula in steps.items():
                 if formula.names & changed:
                     changed.add(name)

@@ -13,6 +13,8 @@ from app.formulas import FormulaError, suggest, to_json, to_value, truth
 from app.formulas.compiler import GENERATOR
 
 MAX_DRAWS = 2000
+# A mistake that shows on none of this many good draws is taken to show on none at all.
+MAX_UNPROVOKED = 60
 
 
 class Refusal(NamedTuple):
@@ -49,6 +51,8 @@ def draw(
         if refusal is None:
             return Variant(seed, given, working.answers)
         refusals[refusal] += 1
+        if provoke and refusals[_unprovoked(exercise, provoke)] == MAX_UNPROVOKED:
+            break
     (cause, line, remedy), count = refusals.most_common(1)[0]
     tried = f"In {count} of {refusals.total()} draws, " if exercise.randomised else ""
     raise FormulaError(f"No variant of {exercise.id} can be made. {tried}{cause}. {remedy}", line)
@@ -89,9 +93,11 @@ def _refusal(working: Working, provoke: str | None) -> Refusal | None:
                 remedy = f"Limit it with `when`, or give it `may_coincide: [{part}]`."
                 return Refusal(f"`{slip.name}` gives the right `{part}`", slip.line, remedy)
         provoked |= wanted and not all(working.passes(*pair) for pair in wrong.items())
-    if provoke and not provoked:
-        return Refusal(f"`{provoke}` does not show", exercise.mistake_lines[provoke])
-    return None
+    return _unprovoked(exercise, provoke) if provoke and not provoked else None
+
+
+def _unprovoked(exercise: Exercise, mistake: str) -> Refusal:
+    return Refusal(f"`{mistake}` does not show", exercise.mistake_lines[mistake])
 
 
 def classic(exercise: Exercise, seed: int = 0) -> Variant:

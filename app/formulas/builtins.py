@@ -90,7 +90,9 @@ def _repeat(x: Value, n: Value) -> Value:
 
 
 def _put(values: Value, index: Value, value: Value) -> Value:
-    changed: Value = values.astype(float) if isinstance(values, np.ndarray) else list(entries_of(values))
+    changed: Value = (
+        values.astype(float) if isinstance(values, np.ndarray) else list(entries_of(values))
+    )
     changed[tuple(position(index)) if is_list(index) else whole(index)] = value
     return changed
 

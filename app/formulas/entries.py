@@ -19,7 +19,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_DEPTH = 8
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Entry:
     """One value of the front matter. A field that was left out is an entry too, and is false."""
 

@@ -32,7 +32,7 @@ class Scope:
         return replace(self, names=self.names.union(names))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Formula:
     """`names` and `calls` include those reached through the file's own functions."""
 

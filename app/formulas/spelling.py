@@ -38,6 +38,7 @@ _LATEX = {
     r"\\varepsilon": "epsilon",
     r"\\(?!frac)(?=[a-z])": " ",
 }
+_BARE = re.compile(r"[-+*/^%.,()0-9 ]*")
 _WRAPPED = re.compile(r"\$\$(.*)\$\$|\$(.*)\$|\\\((.*)\\\)|\\\[(.*)\\\]")
 _LABEL = re.compile(r"(?:[^\W\d][\w' *{}]{0,24}(?:[(\[][^()=]{0,24}[)\]])?)?\s*[=≈]|~")
 _DIGITS = re.compile(r"[0-9.]*,[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?")
@@ -51,6 +52,8 @@ _MIXED = "A mixed fraction is easy to misread. Write it like 3/2, 1.5 or 1 + 1/2
 def plain(text: str) -> str:
     """Return text in ASCII symbols, without LaTeX dressing or a leading `Q =`."""
     text = " ".join(text.translate(_SYMBOLS).split())
+    if _BARE.fullmatch(text):
+        return text
     text = re.sub(f"[{_RAISED}]+", lambda power: f"^({power[0].translate(_LOWERED)})", text)
     text = re.sub("[¼-¾⅐-⅞]", _vulgar_fraction, text)
     for pattern, replacement in _LATEX.items():
@@ -149,12 +152,14 @@ class _Rewriter:
     def _next(self) -> None:
         text, at = self._text, self._at
         symbol = text[at]
+        if symbol in " +-/^":
+            self._out += symbol.strip()
+            self._at += 1
+            return
         separating = bool(self._open) and self._open[-1][2]
         variable, variable_end = self._speller.variable_at(text, at)
         function = _FUNCTION.match(text, at)
-        if symbol == " ":
-            self._at += 1
-        elif number := (not separating and _DIGITS.match(text, at)) or NUMBER.match(text, at):
+        if number := (not separating and _DIGITS.match(text, at)) or NUMBER.match(text, at):
             self._number(number)
         elif function and function.end() > variable_end:
             self._start_value(function[0].lower(), function.end())
@@ -214,7 +219,7 @@ class _Rewriter:
         if rest.startswith("**"):
             self._out.append("^")
             self._at += 1
-        elif symbol in "+-*/^%" or (symbol == "," and separating):
+        elif symbol in "*%" or (symbol == "," and separating):
             self._out.append(symbol)
         elif self._after_value and re.match(r"[xX] ?[-0-9.(]", rest):
             self._out.append("*")

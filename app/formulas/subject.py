@@ -12,6 +12,8 @@ from typing import Any
 import app.rl
 from app.formulas.values import Value, numeric, position, whole
 
+_ONLY_FLOATS = frozenset([float])
+
 
 def _argument(annotation: Any) -> Callable[[Value], Any]:
     """Return what turns a value into the type that a parameter is annotated with."""
@@ -21,7 +23,11 @@ def _argument(annotation: Any) -> Callable[[Value], Any]:
         return bool
     if "numpy.int" in str(annotation):
         return position
-    return lambda value: value if isinstance(value, str) else numeric(value)
+    return _plain
+
+
+def _plain(value: Value) -> Value:
+    return value if isinstance(value, str) else numeric(value)
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,13 @@ class Rule:
     def _converters(self) -> dict[str, Callable[[Value], Any]]:
         return {name: _argument(p.annotation) for name, p in self.signature.parameters.items()}
 
+    @cached_property
+    def _takes_floats(self) -> bool:
+        return all(change is _plain for change in self._converters.values())
+
     def __call__(self, *args: Value, **named: Value) -> Any:
+        if self._takes_floats and not named and _ONLY_FLOATS.issuperset(map(type, args)):
+            return self.function(*args)
         convert = self._converters
         return self.function(
             *[change(value) for change, value in zip(convert.values(), args, strict=False)],

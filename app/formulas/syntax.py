@@ -1,7 +1,7 @@
 """The one grammar, for authors' formulas and students' answers alike. Text becomes a tree."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -17,6 +17,10 @@ MAX_NESTING = 20
 KEYWORDS = frozenset({"and", "or", "not", "if", "in", "for", "true", "false"})
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
+_DOTTED = rf"{NAME.pattern}(?:\.{NAME.pattern})?"
+_STRING = "\"[^\"]*\"|'[^']*'"
+_WORD = re.compile(f"(?P<name>{_DOTTED})|(?P<string>{_STRING})|{NUMBER.pattern}")
 
 _GRAMMAR = rf"""
 ?test: conjunction | test "or" conjunction -> either
@@ -46,9 +50,9 @@ COMPARE: "==" | "!=" | "<=" | ">=" | "<" | ">"
 SIGN: "+" | "-"
 TIMES: "*" | "/" | "@"
 _POWER.2: "^" | "**"
-NAME: /{NAME.pattern}(\.{NAME.pattern})?/
+NAME: /{_DOTTED}/
 NUMBER: /{NUMBER.pattern}/
-STRING: /"[^"]*"|'[^']*'/
+STRING: /{_STRING}/
 %ignore /\s+/
 """
 
@@ -117,29 +121,48 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, start="test", parser="lalr", lexer="basic", transformer=_Builder())
 
 
-@lru_cache(maxsize=8192)
 def parse(source: str) -> Node:
     """Return the tree of a formula, or raise FormulaError."""
     if len(source) > MAX_LENGTH:
         raise FormulaError(f"A formula may have {MAX_LENGTH} characters. Split it into steps.")
-    if NAME.fullmatch(source) and source not in KEYWORDS:
-        return ("name", source)
-    if NUMBER.fullmatch(source):
-        return ("number", source)
-    _check_nesting(source)
+    # Most formulas differ from another only in their words and numbers, so lark is given the
+    # shape, `v0(v1, 2)`, and runs once for all that share it.
+    words: dict[str, str] = {}
+
+    def stand_in(word: re.Match[str]) -> str:
+        if word[0] in KEYWORDS:
+            return word[0]
+        key = f"v{len(words)}" if word["name"] else str(len(words))
+        words[key] = word[0][1:-1] if word["string"] else word[0]
+        return f' "{key}" ' if word["string"] else f" {key} "
+
+    shape = _WORD.sub(stand_in, source)
     try:
-        tree: Any = _parser().parse(source)
-    except UnexpectedInput as error:
-        raise FormulaError(f"Cannot read `{source}`: {_complaint(source, error)}") from None
-    return tree
+        return _filled(_tree_of(" ".join(shape.split())), words)
+    except UnexpectedInput:
+        raise FormulaError(f"Cannot read `{source}`: {_complaint(source)}") from None
 
 
-def walk(node: Node) -> Iterator[Node]:
-    """Yield a tree's nodes, parents first."""
-    yield node
-    for operand in node[1:]:
-        if isinstance(operand, tuple):
-            yield from walk(operand)
+@lru_cache(maxsize=4096)
+def _tree_of(source: str) -> Any:
+    _check_nesting(source)
+    return _parser().parse(source)
+
+
+def _filled(operand: Any, words: dict[str, str]) -> Any:
+    if type(operand) is tuple:
+        return (operand[0], *[_filled(inner, words) for inner in operand[1:]])
+    if type(operand) is list:
+        return [words.get(word, word) for word in operand]
+    return words.get(operand, operand)
+
+
+def walk(tree: Node) -> list[Node]:
+    """Return a tree's nodes, parents first."""
+    nodes = [tree]
+    for node in nodes:
+        nodes += [operand for operand in node if type(operand) is tuple]
+    return nodes
 
 
 def _check_nesting(source: str) -> None:
@@ -150,10 +173,15 @@ def _check_nesting(source: str) -> None:
             raise FormulaError(f"Brackets may go {MAX_NESTING} deep. Use fewer.")
 
 
-def _complaint(source: str, error: UnexpectedInput) -> str:
-    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+def _complaint(source: str) -> str:
+    rest = ""
+    try:
+        _tree_of(source)
+    except UnexpectedInput as error:
+        if not (isinstance(error, UnexpectedToken) and error.token.type == "$END"):
+            rest = source[error.pos_in_stream or 0 :]
+    if not rest:
         return "it stops too soon. Look for an unclosed bracket or a missing value."
-    rest = source[error.pos_in_stream or 0 :]
     remedies = {
         "=": "Compare with `==`.",
         "if ": "Write a condition as if(test, a, b).",

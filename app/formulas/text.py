@@ -71,7 +71,8 @@ class Text:
     def __init__(self, source: str, scope: Scope, line: int = 0) -> None:
         self.source = source
         self.line = line
-        self._pieces = _Parser(source, line).whole(scope) if source else []
+        varies = "<<" in source or "```figure" in source
+        self._pieces: list[_Piece] = _Parser(source, line).whole(scope) if varies else [source]
 
     def fill(self, values: Values) -> Page:
         page = Page()

@@ -74,7 +74,7 @@ def entries_of(value: Value) -> list[Value]:
 
 def tidy(number: float) -> float:
     """Return a number without its floating-point dust."""
-    return 0.0 if abs(number) < ABSOLUTE else float(f"{number:.14g}")
+    return 0.0 if -ABSOLUTE < number < ABSOLUTE else float(f"{number:.14g}")
 
 
 def to_json(value: Value) -> Any:

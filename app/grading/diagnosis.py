@@ -17,6 +17,11 @@ from app.formulas.values import close
 SEVERAL = "More than one slip gives this answer."
 
 
+def leads_to(values: Values, part: Part, reading: Reading, scene: Scene) -> bool:
+    """Return whether some working gives what the student typed."""
+    return part.name in values and part.form.reaches(reading, values[part.name], scene)
+
+
 class Diagnoser:
     def __init__(self, working: Working) -> None:
         self._working = working
@@ -25,7 +30,7 @@ class Diagnoser:
         self.earned: set[str] = set()
 
     def explain(
-        self, part: Part, reading: Reading, scene: Scene, own: Values | None, held: Collection[str]
+        self, part: Part, reading: Reading, scene: Scene, own: Values, held: Collection[str]
     ) -> tuple[list[str], str]:
         """Return the mistakes that match, and feedback.
 
@@ -33,12 +38,17 @@ class Diagnoser:
         that and on the right working, so a second mistake is found on top of a first.
         """
         said: dict[str, str] = {}
+        open_steps = {part.name, *self._working.exercise.rests_on[part.name]}.difference(held)
         for slip in self._working.exercise.slips:
             if part.name not in slip.parts or slip.name in said:
                 continue
-            if self._gives(self._from_right(slip), part, reading, scene):
+            if leads_to(self._from_right(slip), part, reading, scene):
                 said[slip.name] = self._words(slip.name, reading, slip, self._working.values)
-            elif own and self._gives(self._work(slip, own, held), part, reading, scene):
+            elif (
+                own
+                and not slip.made_at.isdisjoint(open_steps)
+                and leads_to(self._work(slip, own, held), part, reading, scene)
+            ):
                 said[slip.name] = self._words(slip.name, reading, slip, own, held)
         if len(said) > 1:
             sentences = [SEVERAL, "Either:", " Or: ".join(said.values())]
@@ -63,14 +73,6 @@ class Diagnoser:
         if slip not in self._worked:
             self._worked[slip] = self._work(slip, self._working.values)
         return self._worked[slip]
-
-    def _gives(self, values: Values, part: Part, reading: Reading, scene: Scene) -> bool:
-        try:
-            return part.name in values and part.form.accepts(
-                reading, part.form.settle(values[part.name], scene), scene
-            )
-        except UserError:
-            return False
 
     def _words(
         self,

@@ -11,11 +11,11 @@ from app.exercises.pages import NOTHING
 from app.exercises.working import Working
 from app.formulas import UnreadableError, Value, Values, same, to_value
 from app.formulas.values import entries_of, is_list
-from app.grading.diagnosis import Diagnoser
+from app.grading.diagnosis import Diagnoser, leads_to
 
 Verdict = Literal["right", "carried", "wrong", "unreadable"]
 
-MORE_DIGITS = "Give at least three significant digits, or the exact fraction."
+MORE_DIGITS = "Give at least three significant digits, counting any final zeros, or a fraction."
 CARRIED = "This follows correctly from your earlier answer, so the slip is further back."
 TRIVIAL = "Your earlier answer left this step with nothing to do. Put that one right first."
 
@@ -80,26 +80,27 @@ class _Marker:
         own = {name: value for name, value in self._own.items() if name in rests_on}
         wrong = {name: value for name, value in own.items() if name in self._wrong}
         rounded = {name: value for name, value in own.items() if name not in wrong}
-        if self._follows(part, reading, scene, rounded):
+        if leads_to(self._from(rounded), part, reading, scene):
             return Mark("right", value=reading.value)
         if part.form.nearly(reading, scene.expected):
             return Mark("unreadable", feedback=MORE_DIGITS)
 
         # A student may work on from a rounding that was typed, or from the digits behind it.
-        followed = wrong and (
-            self._follows(part, reading, scene, own) or self._follows(part, reading, scene, wrong)
-        )
-        if followed and not self._trivial(part, followed, wrong):
-            return Mark("carried", feedback=CARRIED, value=reading.value)
-        if followed or not explain:
-            return Mark("wrong", feedback=TRIVIAL, value=reading.value)
-        names, feedback = self._diagnoser.explain(part, reading, scene, self._from(own), own)
+        from_own = self._from(own)
+        for values in (from_own, self._from(wrong) if rounded else {}):
+            if leads_to(values, part, reading, scene):
+                if self._trivial(part, values, wrong):
+                    return Mark("wrong", feedback=TRIVIAL, value=reading.value)
+                return Mark("carried", feedback=CARRIED, value=reading.value)
+        if not explain:
+            return Mark("wrong")
+        names, feedback = self._diagnoser.explain(part, reading, scene, from_own, own)
         return Mark("wrong", names, feedback, reading.value)
 
-    def _from(self, own: Values) -> Values | None:
-        """Return every step as worked from the student's own values, if that can be done."""
+    def _from(self, own: Values) -> Values:
+        """Return each step that can be worked from the student's own values, if there are any."""
         if not own:
-            return None
+            return {}
         exercise = self._working.exercise
         values = self._working.values | own
         for name, formula in exercise.steps.items():
@@ -109,17 +110,6 @@ class _Marker:
                 except UserError:
                     del values[name]
         return values
-
-    def _follows(self, part: Part, reading: Reading, scene: Scene, own: Values) -> Values | None:
-        """Return the working from the student's own values, if it leads to what was typed."""
-        values = self._from(own)
-        if values is None or part.name not in values:
-            return None
-        try:
-            value = part.form.settle(values[part.name], scene)
-        except UserError:
-            return None
-        return values if part.form.accepts(reading, value, scene) else None
 
     def _trivial(self, part: Part, values: Values, wrong: Values) -> bool:
         """Return whether wrong values reduced a step to writing 0, or to copying a number."""
