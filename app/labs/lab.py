@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -43,6 +43,10 @@ class Lab:
         if isinstance(self.look_for, str):
             return self.look_for
         return self.look_for[settings.selected]
+
+    @cached_property
+    def try_urls(self) -> dict[str, str]:
+        return {text: self.url(self.settings.read(given)) for text, given in self.tries.items()}
 
     def url(self, settings: LabSettings, seed: int = DEFAULT_SEED) -> str:
         """Return the address of this run, from the site's root."""

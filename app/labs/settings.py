@@ -1,7 +1,6 @@
 """One description of a lab's settings yields its form, limits, address and command options."""
 
 import json
-import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -84,12 +83,8 @@ class LabSettings(BaseModel):
     @classmethod
     def defaults(cls, values: Mapping[str, Any]) -> dict[str, Any]:
         """Return every setting's default, given the values chosen so far."""
-        usual = {name: info.default for name, info in cls.model_fields.items()}
-        selected = values.get(cls.selector, usual[cls.selector]) if cls.selector else ""
-        return {
-            name: _setting(cls, name).by.get(selected, {}).get("default", default)
-            for name, default in usual.items()
-        }
+        usual = _defaults(cls, "")
+        return _defaults(cls, values.get(cls.selector, usual[cls.selector]) if cls.selector else "")
 
     def check(self) -> None:
         """Raise UserError if the settings are each within limits but do not go together."""
@@ -115,13 +110,9 @@ class LabSettings(BaseModel):
 
     def changes(self) -> dict[str, str]:
         """Return the shortest query that `read` turns back into these settings."""
-        values = self.in_use()
+        values = {name: getattr(self, name) for name in type(self).model_fields}
         defaults = self.defaults(values)
-        return {
-            name: as_text(value)
-            for name, value in values.items()
-            if as_text(value) != as_text(defaults[name])
-        }
+        return {name: as_text(value) for name, value in values.items() if value != defaults[name]}
 
     def changed(self, **changes: Any) -> Self:
         return self.read(self.changes() | changes)
@@ -149,11 +140,16 @@ class LabSettings(BaseModel):
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, float) and math.isfinite(value):
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, float) and len(repr(value)) > 12:
         fraction = Fraction(value).limit_denominator(9)
-        if float(fraction) == value and (value.is_integer() or len(repr(value)) > 12):
-            return str(fraction)
-    return json.dumps(value, separators=(",", ":"))
+        return str(fraction if float(fraction) == value else value)
+    return (
+        json.dumps(value, separators=(",", ":"))
+        if isinstance(value, bool | list | tuple)
+        else str(value)
+    )
 
 
 @cache
@@ -163,6 +159,16 @@ def _setting(model: type[LabSettings], name: str, selected: str = "") -> Setting
     return replace(
         setting, low=limits.get("low", setting.low), high=limits.get("high", setting.high)
     )
+
+
+@cache
+def _defaults(model: type[LabSettings], selected: str) -> dict[str, Any]:
+    return {
+        name: _adapter(model, name).validate_python(
+            _setting(model, name).by.get(selected, {}).get("default", info.default)
+        )
+        for name, info in model.model_fields.items()
+    }
 
 
 def _applies(model: type[LabSettings], name: str, selected: str) -> bool:
@@ -185,6 +191,7 @@ def _kind(model: type[LabSettings], name: str) -> Kind:
     return kinds[get_origin(annotation) or annotation]
 
 
+@cache
 def _options(model: type[LabSettings], name: str) -> dict[str, str]:
     if _kind(model, name) != "choice":
         return {}

@@ -5,7 +5,7 @@ the pair (s, a) is *entry* 4s + a.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,8 @@ LARGEST_SIDE = 40
 TIE = 1e-9
 _OFFSETS = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])
 
-Row = tuple[float, float, float, float]
+# Four action values. It is a tuple, which the rules index just as they would an array.
+Row = Any
 
 
 class Moves(NamedTuple):

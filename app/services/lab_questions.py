@@ -2,8 +2,8 @@
 
 import orjson
 
-from app.labs.gridworld import Settings
 from app.labs.gridworld.question import EXERCISE, givens_at
+from app.labs.gridworld.settings import Settings
 from app.services import labs, practice
 from app.services.labs import Experiment
 from app.services.use_case import Caller

@@ -92,7 +92,7 @@ def _draw(agent: Agent) -> int:
 @jitable
 def epsilon_greedy(row: Row, agent: Agent) -> int:
     """With probability ε pick among all actions, and otherwise among those tied for best."""
-    best = best_value(row)  # type: ignore[arg-type]
+    best = best_value(row)
     tied = (row[0] == best) | (row[1] == best) << 1 | (row[2] == best) << 2 | (row[3] == best) << 3
     # One draw serves twice: its size says whether to explore, and its last bits which slot.
     draw = _draw(agent)
@@ -163,12 +163,12 @@ def _act(choose: Choose, style: int, moves: Moves, q: Array, agent: Agent) -> No
     """Choose an action, and see which way it goes."""
     here = 4 * agent["state"]
     if style == NEXT_ACTION_FIRST and agent["step"] > 0:
-        action = agent["next_action"] + 0
+        action = int(agent["next_action"])
     else:
         row = row_at(q, agent["table"] + here)
         if style == TWO_TABLES:
             row = _mean_row(row, row_at(q, agent["table"] + len(moves.reward) + here))
-        action = choose(row, agent) + 0
+        action = choose(row, agent)
     agent["pair"] = here + action
     if moves.slip > 0:
         action = slipped_direction(action, moves.slip, _draw(agent) / DRAWS)
@@ -191,7 +191,7 @@ def _learn(
 ) -> int:
     """Make the agent's move, and update its table."""
     q, size = tables.q, len(moves.reward)
-    pair, move, table = agent["pair"], agent["move"], agent["table"] + 0
+    pair, move, table = agent["pair"], agent["move"], agent["table"]
     reward, terminal = moves.reward[move], moves.terminal[move]
     here, there = 4 * agent["state"], 4 * moves.next_state[move]
     agent["state"] = moves.next_state[move]

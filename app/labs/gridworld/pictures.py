@@ -60,7 +60,7 @@ def _finished_episodes(training: Training) -> Array:
 
 def sweep_errors(title: str, training: Training) -> Figure:
     counts, errors = np.array(list(training.error_by_sweep.items())).T
-    shown = np.count_nonzero(errors > 1e-6) + 1
+    shown = int(np.count_nonzero(errors > 1e-6)) + 1
     curve = Line(title, counts[:shown], errors[:shown], markers=shown < 40)
     return chart("Largest gap to Q* by sweep", [curve], Axis("Sweep"), Axis("Gap"), height=280)
 

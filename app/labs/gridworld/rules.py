@@ -1,15 +1,16 @@
 """Each algorithm's update, put together from the rules that mark the exercises."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from app.labs.compiled import jitable
+from app.rl.gridworld import Row
 from app.rl.td import future_value, td_error, td_target, td_update
 from app.rl.values import best_value, double_q_value, expected_sarsa_value
 
 
 class Step(NamedTuple):
-    """All that a rule may look at. Rows are tuples of four action values."""
+    """All that a rule may look at."""
 
     old: float
     reward: float
@@ -18,9 +19,9 @@ class Step(NamedTuple):
     epsilon: float
     terminal: float
     timed_out: bool
-    row: Any
-    next_row: Any
-    other_next_row: Any
+    row: Row
+    next_row: Row
+    other_next_row: Row
     taken_next: float
 
 

@@ -15,6 +15,7 @@ from app.rl.gridworld import Gridworld, build_gridworld
 from app.rl.td import Array
 
 MOST_EPISODES = 10**6
+PUZZLES = 10**6
 MOVE_LETTERS = "urdl"
 
 
@@ -144,7 +145,7 @@ class Settings(LabSettings):
     moves: Annotated[str, Setting("Moves to make by hand, as u, r, d and l", high=1000)] = ""
     rule: Annotated[str, Setting("A formula for the new Q(s,a)", high=200)] = ""
     mistake: Annotated[str, Setting("A shared mistake for a second agent to make", high=60)] = ""
-    bug: Annotated[int, Setting("A puzzle's number, or 0", low=0, high=10**6)] = 0
+    bug: Annotated[int, Setting("A puzzle's number, or 0", low=0, high=PUZZLES)] = 0
     guess: Annotated[str, Setting("The mistake that the puzzle may hide", high=60)] = ""
 
     @field_validator("map")
@@ -204,9 +205,8 @@ class Settings(LabSettings):
     def suspects(self) -> tuple[str, ...]:
         return SUSPECTS
 
-    def showing(self, **second_agent: Any) -> "Settings":
-        """Return a world that shows slips up, with this second agent in it."""
-        return self.read(SHOWN_BY.get(second_agent.get("mistake", ""), TELLING) | second_agent)
+    def next_puzzle(self) -> "Settings":
+        return self.read(TELLING | {"bug": self.bug % PUZZLES + 1})
 
     @property
     def layout(self) -> str:
