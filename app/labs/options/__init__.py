@@ -67,7 +67,8 @@ LAB = Lab(
         "plan": "With moves alone, value creeps out from the goal one cell a sweep; with options "
         "it jumps a whole room at a time.",
         "learn": "With the goal in a hallway, options find it about ten times sooner, and the "
-        "manager makes only a few decisions an episode; with the goal in a corner, they lead the search astray.",
+        "manager makes only a few decisions an episode; with the goal in a corner, they "
+        "lead the search astray.",
     },
     tries={
         "Plan for a goal inside a room": {"goal": [9, 9]},

@@ -60,4 +60,4 @@ def _sweeps_film(settings: Settings, values: Array, lively: int) -> Film:
         "names": list(MENU_NAMES.values()),
         "values": values[:, shown].transpose(1, 0, 2).round(5),
     }
-    return Film(captions, data=data, rate=2)
+    return Film(captions, data=data, rate=2, opens=min(2, len(shown) - 1))

@@ -22,7 +22,9 @@ def options_film(settings: Settings) -> Film:
         for number, option in enumerate(HALLWAY_OPTIONS, start=1)
     ]
     options = [_described(option, STATE_OF[settings.goal]) for option in HALLWAY_OPTIONS]
-    return Film(captions, data={"plan": floor_plan(settings), "options": options}, rate=0.7)
+    return Film(
+        captions, data={"plan": floor_plan(settings), "options": options}, rate=0.7, opens=0
+    )
 
 
 def _described(option: Option, goal: int) -> dict[str, Any]:

@@ -37,8 +37,7 @@ function sweeps(stage, { plan, names, values }) {
   const panels = scene(
     stage,
     "Value spreading from the goal",
-    "S is the start and G the goal. A blank cell is still worth 0, and colour deepens towards 1. " +
-      "Go to the first frame and step.",
+    "S is the start and G the goal. A blank cell is still worth 0, and colour deepens towards 1.",
   );
   panels.classList.add("abreast");
   const draws = names.map((name, series) => {
