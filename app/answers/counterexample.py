@@ -70,7 +70,7 @@ class Counterexample(Kind):
         return "; ".join(f"{number:.14g}" for number in value)
 
     def show(self, value: Any, scene: Scene) -> Markup:
-        return Markup("for example, ") + Markup("; ").join(
+        return Markup("One example:<br>") + Markup("<br>").join(
             Markup("{}: {}").format(scene.html(label), scene.value_html(number))
             for label, number in zip(self._labels.values(), value, strict=True)
         )

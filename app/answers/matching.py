@@ -41,7 +41,7 @@ class Matching(Options):
 
     def show(self, value: Any, scene: Scene) -> Markup:
         labels = self.labels(scene)
-        return Markup("; ").join(
+        return Markup("<br>").join(
             Markup("{} → {}").format(prompt, labels[key_of(key)])
             for prompt, key in zip(self._prompts_html(scene), value, strict=True)
         )

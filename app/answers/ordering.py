@@ -48,8 +48,8 @@ class Ordering(Options):
 
     def show(self, value: Any, scene: Scene) -> Markup:
         labels = self.labels(scene)
-        return Markup(" ").join(
-            Markup("({}) {}").format(place, labels[key_of(key)])
+        return Markup("<br>").join(
+            Markup("{}. {}").format(place, labels[key_of(key)])
             for place, key in enumerate(value, 1)
         )
 

@@ -21,7 +21,7 @@ from app.formulas.text import FigureCall
 
 FIGURE_SCOPE = Scope(functions=dict.fromkeys(FIGURES))
 MATHS_ERROR = re.compile(r'<code class="maths-error" title="(.*?)">(.*?)</code>', re.DOTALL)
-IMAGE = re.compile(r"!\[[^\]]*\]\(([^)\s]+)\)")
+IMAGE = re.compile(r"!\[[^\]]*\]\(([^)\s]+)")
 
 # LaTeX knows only fixed colours, so each macro takes one that is then swapped for a variable.
 _COLOURS = {"old": 1, "target": 2, "new": 3}
@@ -31,12 +31,15 @@ _MATHS = LatexToMathML(
 )
 # Markdown escapes every "<" in text, so only the parser itself can write this tag.
 _LATEX = re.compile(r"<latex( display)?>(.*?)</latex>", re.DOTALL)
-_IMG = re.compile(r'<img src="(.*?)" alt="(.*?)".*?>')
+_IMG = re.compile(r'<img src="([^"]*)" alt="([^"]*)"(?: title="([^"]*)")?[^>]*>')
 _POLISH = [
     (re.compile(r"<h(\d)>(.*?) ?\{#([\w-]+)\}</h\1>"), r'<h\1 id="\3">\2</h\1>'),
     (re.compile(r"<thead>\n<tr>\n(?:<th[^>]*></th>\n)+</tr>\n</thead>\n"), ""),
     (re.compile(r"<th(?: [^>]*)?></th>"), "<td></td>"),
     (re.compile(r"<tr>\n<td[^>]*><strong>(.*)</strong></td>"), r'<tr><th scope="row">\1</th>'),
+    # Punctuation stays on the line of the maths before it.
+    (re.compile(r'(<span class="math inline">(?:<latex>[^<]*</latex>))</span>([.,:;?!)]+)'),
+     r'<span style="white-space:nowrap">\1</span>\2</span>'),
     # A wide table scrolls, so the keyboard must be able to reach it.
     (re.compile(r"<table>"), '<table tabindex="0">'),
     (re.compile(r'<div class="math (?:block|inline)">\n?(.*?)\n?</div>', re.DOTALL),
@@ -90,7 +93,8 @@ def _finish(html: str, svgs: Mapping[str, str]) -> str:
         svg = svgs.get(unquote(unescape(image[1])))
         if svg is None:
             return image[2]
-        return f'<span class="diagram" role="img" aria-label="{image[2]}">{svg}</span>'
+        caption = f'<span class="muted small">{image[3]}</span>' if image[3] else ""
+        return f'<span class="diagram" role="img" aria-label="{image[2]}">{svg}</span>{caption}'
 
     html = _LATEX.sub(lambda held: maths_html(unescape(held[2]), bool(held[1])), html)
     return _IMG.sub(picture, html) if "<img" in html else html

@@ -103,7 +103,7 @@ class Page:
         elif len(value) and is_list(value[0]):
             self._table(table(value))
         else:
-            self.join(entries_of(value), r",\ " if self.in_maths else ", ")
+            self.join(entries_of(value), ", ")
 
     def join(self, values: list[Value], separator: str) -> None:
         for index, value in enumerate(values):

@@ -10,20 +10,29 @@ from functools import cache, cached_property
 from typing import Any
 
 import app.rl
+from app.formulas.errors import FormulaError
 from app.formulas.values import Value, numeric, position, whole
 
+MAX_COUNT = 50_000_000
 _ONLY_FLOATS = frozenset([float])
 
 
 def _argument(annotation: Any) -> Callable[[Value], Any]:
     """Return what turns a value into the type that a parameter is annotated with."""
     if annotation in (int, "int"):
-        return whole
+        return _count
     if annotation in (bool, "bool"):
         return bool
     if "numpy.int" in str(annotation):
         return position
     return _plain
+
+
+def _count(value: Value) -> int:
+    count = whole(value)
+    if abs(count) > MAX_COUNT:
+        raise FormulaError(f"a count may be at most {MAX_COUNT:,}")
+    return count
 
 
 def _plain(value: Value) -> Value:

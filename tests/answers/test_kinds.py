@@ -148,7 +148,7 @@ def test_a_position_that_is_not_on_offer_is_a_blank():
 
 def test_answers_show_as_their_wording():
     item = EXERCISES["ordering"]
-    assert answer_html(item, draw(item, 0), "p") == "(1) First (2) Second (3) Third"
+    assert answer_html(item, draw(item, 0), "p") == "1. First<br>2. Second<br>3. Third"
 
 
 def test_boolean_and_index_choices_keep_their_json_types():
