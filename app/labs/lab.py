@@ -33,6 +33,8 @@ class Lab:
     """Settings worth a visit, by the text of their link."""
     warm_up: Sequence[Mapping[str, Any]] = ()
     """Tiny runs that between them call every kernel."""
+    seeded: bool = True
+    """False if nothing in it is random, so the form needs no seed."""
     order: int = 100
 
     def run(self, settings: LabSettings, seed: int, job: Job | None = None) -> Result:

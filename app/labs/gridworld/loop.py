@@ -90,14 +90,33 @@ def _draw(agent: Agent) -> int:
 
 
 @jitable
+def _tied_for_best(row: Row) -> int:
+    best = best_value(row)
+    return (row[0] == best) | (row[1] == best) << 1 | (row[2] == best) << 2 | (row[3] == best) << 3
+
+
+@jitable
+def _pick(candidates: int, draw: int) -> int:
+    return int(_FAIR_PICK[12 * candidates + (12 * (draw & 0xFFFFFF) >> 24)])
+
+
+@jitable
 def epsilon_greedy(row: Row, agent: Agent) -> int:
     """With probability ε pick among all actions, and otherwise among those tied for best."""
-    best = best_value(row)
-    tied = (row[0] == best) | (row[1] == best) << 1 | (row[2] == best) << 2 | (row[3] == best) << 3
     # One draw serves twice: its size says whether to explore, and its last bits which slot.
-    draw = _draw(agent)
-    candidates = 15 if draw < agent["explore_below"] else tied
-    return int(_FAIR_PICK[12 * candidates + (12 * (draw & 0xFFFFFF) >> 24)])
+    draw, tied = _draw(agent), _tied_for_best(row)
+    return _pick(15 if draw < agent["explore_below"] else tied, draw)
+
+
+@jitable
+def _led_by(action: int, q: Array, first: int) -> Row:
+    """Return a state's values, reordered so that this action comes first and wins any tie."""
+    return (
+        q[first + action],
+        q[first + (action ^ 1)],
+        q[first + (action ^ 2)],
+        q[first + (action ^ 3)],
+    )
 
 
 @jitable
@@ -210,7 +229,11 @@ def _learn(
         tables.seen[entry] = True
         alpha, update = 0.0, NO_UPDATE
     else:
-        next_row = row_at(q, table + there)
+        next_row = other_next_row = row_at(q, table + there)
+        if style == TWO_TABLES:
+            agent["next_action"] = best = _pick(_tied_for_best(next_row), _draw(agent))
+            next_row = _led_by(best, q, table + there)
+            other_next_row = _led_by(best, q, other + there)
         if style == NEXT_ACTION_FIRST and not terminal:
             agent["next_action"] = choose(next_row, agent)
         alpha = _step_size(plan, tables, entry)
@@ -224,7 +247,7 @@ def _learn(
             timed_out=timed_out,
             row=row_at(q, table + here),
             next_row=next_row,
-            other_next_row=row_at(q, other + there),
+            other_next_row=other_next_row,
             taken_next=q[table + there + agent["next_action"]],
         )
         update = rule(step)

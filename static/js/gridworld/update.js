@@ -12,7 +12,7 @@ const LOOKS = {
   "q-learning": ["max Q(s′,·)", ({ nextRow }) => greedyActions(nextRow).slice(0, 1)],
   sarsa: ["Q(s′,a′)", ({ nextAction }) => [nextAction]],
   "expected-sarsa": ["E[Q(s′,·)]", () => ALL],
-  "double-q": ["Q′(s′, argmax Q)", ({ nextRow }) => greedyActions(nextRow).slice(0, 1)],
+  "double-q": ["Q′(s′, argmax Q)", ({ nextAction }) => [nextAction]],
   "monte-carlo": ["G′", () => []],
 };
 

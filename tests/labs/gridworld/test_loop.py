@@ -108,12 +108,18 @@ def test_double_q_picks_with_the_table_it_updates_and_scores_with_the_other():
     log = log_of("double-q", 3000, world="four-by-three", slip=0, epsilon=0.5)
     moves = Settings.read({"world": "four-by-three"}).gridworld().moves
     q = np.zeros((2, 12, 4))
-    for entry, next_value, new in zip(log["entry"], log["next_value"], log["new"], strict=True):
-        table, pair = divmod(int(entry), 48)
-        reached = moves.next_state[pair]
-        assert next_value == q[1 - table, reached, q[table, reached].argmax()]
-        q[table].flat[pair] = new
+    for row, entry in enumerate(log["entry"].astype(int)):
+        table, pair = divmod(entry, 48)
+        reached, picked = moves.next_state[pair], int(log["next_action"][row])
+        assert q[table, reached, picked] == q[table, reached].max()
+        assert log["next_value"][row] == q[1 - table, reached, picked]
+        q[table].flat[pair] = log["new"][row]
     assert np.mean(log["entry"] >= 48) == approx(0.5, abs=0.04)
+
+
+def test_double_q_breaks_ties_for_the_next_action_evenly():
+    picked = log_of("double-q", 40_000, alpha=0)["next_action"].astype(int)
+    assert np.bincount(picked) / len(picked) == approx([0.25] * 4, abs=0.01)
 
 
 def test_sarsa_takes_the_action_that_it_looked_at():
