@@ -25,6 +25,7 @@ class Course:
     topics: dict[str, Topic] = field(default_factory=dict)
     exercises: dict[str, Exercise] = field(default_factory=dict)
     challenges: dict[str, Exercise] = field(default_factory=dict)
+    written: dict[str, Exercise] = field(default_factory=dict)
     items: dict[str, Exercise] = field(default_factory=dict)
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -139,14 +140,17 @@ class _Loader:
         course = self._course
         course.hidden = {name for _, name in self._hidden}
         # Copies, so that a course still in use keeps its own lists.
-        topics = {k: replace(t, exercises=[], challenges=[]) for k, t in self._topics.items()}
+        topics = {
+            k: replace(t, exercises=[], challenges=[], written=[]) for k, t in self._topics.items()
+        }
         units = {k: replace(unit, topics=[]) for k, unit in self._units.items()}
         for item in sorted(items, key=lambda item: (item.level, item.order, item.id)):
             topic = topics.setdefault(item.topic, bare_topic(item.topic, item.unit))
-            (topic.challenges if item.runs else topic.exercises).append(item)
+            graded = topic.challenges if item.runs else topic.exercises
+            (topic.written if item.written else graded).append(item)
         for topic in sorted(topics.values(), key=lambda topic: (topic.order, topic.id)):
             if self._hidden & {("topic", topic.id), ("unit", topic.unit)}:
-                course.hidden |= {topic.id, *(e.id for e in topic.exercises + topic.challenges)}
+                course.hidden |= {topic.id, *(item.id for item in items if item.topic == topic.id)}
             else:
                 units.setdefault(topic.unit, bare_unit(topic.unit)).topics.append(topic)
         for unit in sorted(units.values(), key=lambda unit: (unit.order, unit.id)):
@@ -155,6 +159,7 @@ class _Loader:
                 course.topics[topic.id] = topic
                 course.exercises |= {exercise.id: exercise for exercise in topic.exercises}
                 course.challenges |= {challenge.id: challenge for challenge in topic.challenges}
-        course.items = course.exercises | course.challenges
+                course.written |= {question.id: question for question in topic.written}
+        course.items = course.exercises | course.challenges | course.written
         for topic in course.topics.values():
             topic.builds_on = [name for name in topic.builds_on if name not in course.hidden]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from app.exercises.exam import Exam, read_exam
 from app.exercises.markup import FIGURE_SCOPE, maths_html, page_html
 from app.exercises.mistakes import title_from
 from app.exercises.model import Exercise, Source
@@ -61,6 +62,7 @@ class Topic(Chapter):
     card_texts: dict[str, tuple[Text, Text]] = field(default_factory=dict)
     exercises: list[Exercise] = field(default_factory=list)
     challenges: list[Exercise] = field(default_factory=list)
+    written: list[Exercise] = field(default_factory=list)
 
     @property
     def lesson_html(self) -> Markup:
@@ -94,6 +96,7 @@ class Topic(Chapter):
 @dataclass(eq=False)
 class Unit(Chapter):
     topics: list[Topic] = field(default_factory=list)
+    exam: Exam | None = None
 
     @property
     def intro_html(self) -> Markup:
@@ -101,8 +104,10 @@ class Unit(Chapter):
 
 
 def read_unit(source: Source, document: Document) -> Unit:
-    fields = document.front.fields(_UNIT_FIELDS)
-    return Unit(source.id, *_heading(fields), _body(document), source)
+    fields = document.front.fields((*_UNIT_FIELDS, "exam"))
+    return Unit(
+        source.id, *_heading(fields), _body(document), source, exam=read_exam(fields["exam"])
+    )
 
 
 def read_topic(source: Source, document: Document) -> Topic:

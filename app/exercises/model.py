@@ -100,6 +100,11 @@ class Exercise:
     def randomised(self) -> bool:
         return any(formula.draws for formula in (*self.draws.values(), *self.givens.values()))
 
+    @cached_property
+    def written(self) -> bool:
+        """Whether a person marks it. It then has just one part."""
+        return any(part.kind == "written" for part in self.parts.values())
+
     @property
     def has_classic(self) -> bool:
         return self.classic is not None

@@ -64,6 +64,8 @@ def read_exercise(
 
     part_fields = {name: _part_fields(e.within(everything)) for name, e in named["parts"].items()}
     parts = {name: _part(name, part_fields[name]) for name in part_fields}
+    if len(parts) > 1 and any(part.kind == "written" for part in parts.values()):
+        raise fields["parts"].error("A written part must be the only one. Split the file.")
     lets = {name: entry.within(everything).formula() for name, entry in named["let"].items()}
     steps, rests_on = _ordered(lets, parts)
 

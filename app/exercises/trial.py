@@ -56,6 +56,8 @@ def all_html(content: Content) -> Iterator[tuple[int, str]]:
             yield from variant_html(content, draw(content, 0))
         return
     yield content.body.line, content.html
+    if isinstance(content, Unit) and content.exam:
+        yield 1, content.exam.html
     if isinstance(content, Topic):
         yield 1, content.formula_html
         yield 1, " ".join(_strings([(term[1:]) for term in content.glossary] + content.cards))

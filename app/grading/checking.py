@@ -17,6 +17,7 @@ Finding = tuple[int, str]
 
 # Rendering and marking cost far more than drawing, so only every so many variants get them.
 THOROUGH_EVERY = 10
+FIXED_VARIANTS = 50
 _LINK = re.compile(r"\]\(((?:/|#)[^)\s]*)\)")
 
 
@@ -63,6 +64,8 @@ def _references(
     elif isinstance(content, Exercise):
         links += [(line_of("lab:", text), f"/labs/{run['lab']}") for run in content.runs.values()]
         yield from _mistake_names(course, content)
+    elif exam := getattr(content, "exam", None):
+        links += [(line_of(link.rpartition("/")[2], text), link) for link in exam.links]
     elif url := getattr(content, "see_url", ""):
         links.append((line_of("see:", text), url))
     for line, link in links:
@@ -108,7 +111,9 @@ def _exercise(exercise: Exercise, count: int, thorough_every: int) -> Iterator[F
         yield from _marked(exercise, variant, fresh=False)
     if exercise.runs:
         return
-    count = count if exercise.randomised else min(count, 2 * thorough_every)
+    if not exercise.randomised:
+        # Only its wording and the order of its options can vary.
+        count = min(count, FIXED_VARIANTS)
     variants = [draw(exercise, seed, strict=True) for seed in range(count)]
     for variant in variants[::thorough_every]:
         try:
@@ -163,6 +168,8 @@ def _rendered(exercise: Exercise, variant: Variant) -> Iterator[Finding]:
 
 def _marked(exercise: Exercise, variant: Variant, fresh: bool) -> Iterator[Finding]:
     """Type in the right answers as they print, then each mistake's."""
+    if exercise.written:
+        return
     working = Working.of(exercise, variant)
     for name, part in exercise.parts.items():
         text = part.form.as_text(variant.answers[name])

@@ -13,7 +13,8 @@ from app.formulas import UnreadableError, Value, Values, same, to_value
 from app.formulas.values import entries_of, is_list
 from app.grading.diagnosis import Diagnoser, leads_to
 
-Verdict = Literal["right", "carried", "wrong", "unreadable"]
+# A written answer is `pending` until a person has `marked` it.
+Verdict = Literal["right", "carried", "wrong", "unreadable", "pending", "marked"]
 
 MORE_DIGITS = "Give at least three significant digits, counting any final zeros, or a fraction."
 CARRIED = "This follows correctly from your earlier answer, so the slip is further back."
@@ -62,6 +63,8 @@ class _Marker:
             reading = part.form.read(text, scene)
         except UnreadableError as error:
             return Mark("unreadable", feedback=str(error))
+        if part.kind == "written":
+            return Mark("pending")
         found = self._judge(part, reading, scene, explain)
         if found.verdict == "unreadable":
             return found
