@@ -39,7 +39,8 @@ class Answered:
     attempts: int
 
     def is_closed(self, limit: int | None) -> bool:
-        return self.mark.verdict == "right" or (limit is not None and self.attempts >= limit)
+        settled = self.mark.verdict in ("right", "pending", "marked")
+        return settled or (limit is not None and self.attempts >= limit)
 
 
 @dataclass(slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from app.db.tables.work import drafts
 from app.errors import NotFoundError, UserError
 from app.exercises import Exercise, Variant, classic, draw, read_form, with_given
 from app.grading import preview
@@ -59,7 +60,9 @@ def _place(
 def _is_outdated(tx: Tx, work: Work) -> bool:
     """A variant that was only looked at costs nothing to move to the exercise's newer revision."""
     current = tx.course.items.get(work.item_id)
-    return work.untouched and current is not None and current.revision != work.revision
+    if not work.untouched or current is None or current.revision == work.revision:
+        return False
+    return tx.sql.first(drafts.select().filter_by(variant_id=work.id)) is None
 
 
 @reads(Role.STUDENT)

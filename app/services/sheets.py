@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from app.exercises import Field, fields, hints_html, question_html, solution_html, typed_html
+from app.exercises import (
+    Field,
+    answer_html,
+    fields,
+    hints_html,
+    question_html,
+    solution_html,
+    typed_html,
+)
 from app.grading import Mark
 from app.services.terms import Terms
 from app.services.work import Work
@@ -19,6 +27,8 @@ class Row:
     closed_html: Markup | None
     attempts_left: int | None
     repeated: bool
+    # Once the solution is open, for a part that was not got right.
+    right_html: Markup | None
 
 
 @dataclass(slots=True)
@@ -66,7 +76,9 @@ class Sheet:
                 closed_html = typed_html(exercise, variant, name, text) if text else Markup()
             left = limit and max(0, limit - (part.attempts if part else 0))
             repeated = name in self.uncounted and self.uncounted[name].verdict != "unreadable"
-            rows.append(Row(shown, mark, closed_html, left, repeated))
+            missed = self.work.solution_at and not (part and part.mark.verdict == "right")
+            right_html = answer_html(exercise, variant, name) if missed else None
+            rows.append(Row(shown, mark, closed_html, left, repeated, right_html))
         return rows
 
     @property
@@ -82,7 +94,8 @@ class Sheet:
     @property
     def shows_solution(self) -> bool:
         work = self.work
-        return work.solution_at is not None or (work.solved and self.terms.allows_solution(work))
+        done = not self.takes_answers if work.exercise.written else work.solved
+        return work.solution_at is not None or (done and self.terms.allows_solution(work))
 
     @property
     def offers_solution(self) -> bool:

@@ -13,6 +13,7 @@ from app.services.dashboards.misconceptions import variants_with
 from app.services.dashboards.scope import Scope
 from app.services.people import Role, User
 from app.services.record import Attempts
+from app.services.study.standing import Standing, standing_of
 from app.services.use_case import Tx, reads
 
 
@@ -40,7 +41,7 @@ def attempts(
 @dataclass(frozen=True)
 class Dossier:
     student: User
-    scores: dict[str, float]
+    standing: Standing
     assignments: list[Summary]
     attempts: Attempts
 
@@ -50,7 +51,7 @@ def student(tx: Tx, username: str, item_id: str | None, before: int | None) -> D
     found = accounts.find(tx, username)
     return Dossier(
         found,
-        record.scores_of(tx, found.id),
+        standing_of(tx, found.id),
         assignments.summaries_of(tx, found),
         record.attempts_of(tx, found.id, item_id, before),
     )

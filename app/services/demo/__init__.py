@@ -14,6 +14,7 @@ from app.services import accounts, coursework, passwords
 from app.services.demo import term
 from app.services.demo.student import SimulatedStudent, VariantPool
 from app.services.people import Role
+from app.services.study.simulated import review_cards
 from app.services.use_case import Caller, Tx, reads, writes
 
 TITLE = "Reinforcement Learning"
@@ -76,4 +77,5 @@ def _add_student(
     own = replace(tx, user=accounts.find(tx, user_id))
     student = SimulatedStudent(np.random.default_rng(number), pool)
     student.live_through_term(own, began, submissions, coursework.load_all(tx))
+    review_cards(own, student.rng)
     term.add_incident(tx, own, number)

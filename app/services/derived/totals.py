@@ -77,7 +77,7 @@ def _count(
         right |= newly_right
         labels = labels_of(work.variant, attempt).keys() - seen
         seen |= labels
-        if number < start or any(given.verdict == "pending" for given in attempt.marks.values()):
+        if number < start or work.exercise.written:
             continue
         day = tx.info.day_of(attempt.at)
         counts = {

@@ -32,6 +32,8 @@ def _variant_id(visit: Visit) -> int:
 
 
 def _reply(visit: Visit, sheet: Sheet, did: str | None = None) -> Response:
+    if sheet.work.exercise.written:
+        return visit.redirect(f"/answers/{sheet.work.id}")
     template = "exercise/sheet.html" if visit.is_htmx and did else "exercise/page.html"
     return visit.page(template, sheet=sheet, did=did)
 
