@@ -1,5 +1,6 @@
 """The gridworld lab's charts and tables."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -24,38 +25,48 @@ SWEPT = {
 Trainings = Mapping[str, Training]
 
 
-def learning_curves(trainings: Trainings) -> list[Figure]:
-    """Return the chart of returns, if any episode has finished."""
-    curves, floors, ceilings = [], [], []
-    for title, training in trainings.items():
-        returns = _finished_episodes(training)
-        if not returns.size:
-            continue
-        episodes = returns.shape[1]
-        starts = np.arange(0, episodes, -(-episodes // MOST_POINTS))
-        ends = np.append(starts[1:], episodes)
-        binned = np.add.reduceat(returns, starts, axis=1) / (ends - starts)
-        mean, (low, high) = binned.mean(axis=0), np.percentile(binned, [10, 90], axis=0)
-        curves.append(Line(title, ends, mean, band=(low, high), markers=episodes < 10))
-        # The first episodes can be so bad that they would flatten all the rest.
-        floors.append(np.minimum(low, mean)[len(mean) // 8 :].min())
-        ceilings.append(max(high.max(), mean.max()))
-    if not curves:
-        return []
-    floor, ceiling = min(floors), max(ceilings)
-    margin = (ceiling - floor) * 0.08 or 1
-    title = "Return by episode: the mean, and the middle 80% of runs"
-    y = Axis("Return", (floor - margin, ceiling + margin))
-    return [chart(title, curves, Axis("Episode"), y, height=280)]
+def learning_curves(trainings: Trainings) -> dict[str, Figure]:
+    """Return the charts by episode, if any episode has finished."""
+    played = {title: one for title, one in trainings.items() if _finished(one.returns).size}
+    if not played:
+        return {}
+    spread = "by episode: the mean, and the middle 80% of runs"
+    returns = [_curve(title, _finished(one.returns)) for title, one in played.items()]
+    y = Axis("Return", _settled_range(returns))
+    figures = {"returns": chart(f"Return {spread}", returns, Axis("Episode"), y, height=280)}
+    # Where moves are free, the return cannot tell a short route from a long one.
+    if any(one.settings.step_reward == 0 for one in played.values()):
+        moves = [_curve(title, _finished(one.lengths)) for title, one in played.items()]
+        y = Axis("Moves", log=True)
+        figures["moves"] = chart(f"Moves {spread}", moves, Axis("Episode"), y, height=280)
+    return figures
 
 
-def _finished_episodes(training: Training) -> Array:
-    """Return the returns by run and episode. Only a last run can have stopped short."""
-    if not training.returns:
+def _curve(title: str, by_run: Array) -> Line:
+    episodes = by_run.shape[1]
+    starts = np.arange(0, episodes, math.ceil(episodes / MOST_POINTS))
+    ends = np.append(starts[1:], episodes)
+    binned = np.add.reduceat(by_run, starts, axis=1) / (ends - starts)
+    low, high = np.percentile(binned, [10, 90], axis=0)
+    return Line(title, ends, binned.mean(axis=0), band=(low, high), markers=episodes < 10)
+
+
+def _settled_range(curves: list[Line]) -> tuple[float, float] | None:
+    """Return a range without the first episodes, which can be so bad as to flatten the rest."""
+    drawn = [np.array([curve.y, *(curve.band or ())]) for curve in curves]
+    floor = min(values[:, values.shape[1] // 8 :].min() for values in drawn)
+    ceiling = max(values.max() for values in drawn)
+    margin = (ceiling - floor) * 0.08
+    return (floor - margin, ceiling + margin) if margin > 1e-9 else None
+
+
+def _finished(runs: list[Array]) -> Array:
+    """Return the whole runs as a table, or else as much as there is of the first."""
+    if not runs:
         return np.zeros((0, 0))
-    returns = np.array(training.returns)
-    whole = returns[~np.isnan(returns[:, -1])]
-    return whole if len(whole) else returns[:1, ~np.isnan(returns[0])]
+    table = np.array(runs)
+    whole = table[~np.isnan(table[:, -1])]
+    return whole if len(whole) else table[:1, ~np.isnan(table[0])]
 
 
 def sweep_errors(title: str, training: Training) -> Figure:
@@ -70,7 +81,7 @@ def parameter_sweep(
 ) -> Figure:
     down, across = settings.sweep.split("-")
     (y_label, ys), (x_label, xs) = SWEPT[down], SWEPT[across]
-    # The whole sweep is held to the work of one run at its limits.
+    # These keep the 36 cells to a few seconds at worst.
     episodes = min(settings.episodes, 1000)
     runs = min(settings.runs, ABREAST)
     base = settings.changed(runs=runs, episodes=episodes, max_steps=min(settings.max_steps, 1000))
@@ -83,6 +94,7 @@ def parameter_sweep(
     links = [
         ["?" + LAB.query(settings.changed(**{down: y, across: x}), seed) for x in xs] for y in ys
     ]
+    floor = np.percentile(means, 20)
     return heat_map(
         means,
         rows=ys,
@@ -90,6 +102,8 @@ def parameter_sweep(
         title=f"Late return of {runs} runs of {episodes:,} episodes. Choose a cell to run it.",
         x_label=x_label,
         y_label=y_label,
+        # One disastrous corner would otherwise leave every other cell the same shade.
+        value_range=(floor, means.max()) if floor < means.max() else None,
         links=links,
     )
 
@@ -116,8 +130,9 @@ def csv_columns(trainings: Trainings) -> dict[str, Any]:
         if training.error_by_sweep:
             columns[f"{title}: sweep"] = list(training.error_by_sweep)
             columns[f"{title}: max_q_error"] = list(training.error_by_sweep.values())
-        elif (returns := _finished_episodes(training)).size:
+        elif (returns := _finished(training.returns)).size:
             columns.setdefault("episode", np.arange(1, returns.shape[1] + 1))
             columns[f"{title}: mean return"] = returns.mean(axis=0)
             columns[f"{title}: standard deviation"] = returns.std(axis=0)
+            columns[f"{title}: mean moves"] = _finished(training.lengths).mean(axis=0)
     return columns

@@ -24,7 +24,7 @@ def run(settings: Settings, seed: int, job: Job) -> Result:
     def reporter(stage: int) -> Callable[[float], None]:
         stages = len(agents) + sweeping
         return lambda done: job.report(
-            (stage + done) / stages, lambda: pictures.learning_curves(trainings)
+            (stage + done) / stages, lambda: list(pictures.learning_curves(trainings).values())
         )
 
     for stage, agent in enumerate(agents):
@@ -69,7 +69,7 @@ def _results(settings: Settings, optimal: Array, trainings: list[Training]) -> d
 
 
 def _figures(trainings: dict[str, Training]) -> dict[str, Figure]:
-    figures = dict(zip(["returns"], pictures.learning_curves(trainings), strict=False))
+    figures = pictures.learning_curves(trainings)
     for title, training in trainings.items():
         if training.error_by_sweep:
             figures["errors"] = pictures.sweep_errors(title, training)

@@ -32,6 +32,7 @@ class Training:
     settings: Settings
     optimal: Array
     returns: list[Array] = field(default_factory=list)
+    lengths: list[Array] = field(default_factory=list)
     start_values: list[float] = field(default_factory=list)
     errors: list[float] = field(default_factory=list)
     paths: list[float] = field(default_factory=list)
@@ -107,6 +108,7 @@ def train(
         if not training.paths:
             training.first_lengths = group.first_lengths()
         training.returns += list(group.tables.returns)
+        training.lengths += list(np.where(group.tables.lengths, group.tables.lengths, np.nan))
         training.steps += group.moves_made
         for q in group.q:
             training.add(q)
@@ -136,9 +138,7 @@ def _uncompiled_groups(
         if not group.finished:
             made = f"{run} of the runs" if run else f"{group.episodes_done:,} episodes of one run"
             if not settings.moves:
-                training.note = (
-                    f"Being uncompiled, it gets {limit:,} moves: enough for {made}."
-                )
+                training.note = f"Being uncompiled, it gets {limit:,} moves: enough for {made}."
             return
 
 

@@ -134,7 +134,7 @@ export class Board {
       for (const action of arrows) this.#arrow(pen, action, 0.3);
     } else if (view === "visits") {
       const visits = reel.visitsTo(state);
-      const share = Math.min(Math.log10(1 + visits) / 3.5, 1);
+      const share = Math.sqrt(visits / reel.mostVisits);
       this.#fill(pen, mix(palette.floor, palette.gain, share), brief(visits));
     } else if (this.world.reachable[state]) {
       const gaps = values.map((value, a) => Math.abs(value - this.world.optimal[4 * state + a]));

@@ -59,6 +59,8 @@ class Reel {
     this.#patches = patches;
     this.#logStarts = startsOf(agent.logged);
     this.#patchStarts = startsOf(agent.patched);
+    this.seek(agent.logged.length - 1, 0);
+    this.mostVisits = Math.max(1, ...world.cells.map((_, state) => this.visitsTo(state)));
   }
 
   /** Go to the moment after `rows` rows of a chapter, and return the last of them, if any. */

@@ -85,6 +85,7 @@ function draw(index, share) {
 }
 
 function idleWords(reel, index) {
+  if (picker("mode") === "paint") return "After each stroke, it learns the new map from scratch.";
   if (index === 0) return "Nothing has been learned yet.";
   if (reel.agent.kind === "value-iteration") return "Each sweep sets every entry to E[r + γ·max Q(s′,·)].";
   if (index < film.length - 1) return "A new episode begins. The yellow band is the greedy route so far.";
