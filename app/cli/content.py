@@ -64,7 +64,7 @@ def check(
     from rich.progress import track
 
     from app.exercises import load_course
-    from app.grading.checking import THOROUGH_EVERY, check_content, contents
+    from app.grading.checking import THOROUGH_EVERY, advice, check_content, contents
     from app.labs import all_labs
 
     roots, wanted = _to_check(folder, data)
@@ -85,6 +85,9 @@ def check(
     ):
         problems += check_content(course, *piece, labs, variants, every)
 
+    for path, _, checked in pieces:
+        for note in advice(path, checked):
+            print(f"Note: {note}", file=sys.stderr)
     exercises = sum(path.stem in course.items for path, _, _ in pieces)
     if as_json:
         found = [problem._asdict() | {"path": str(problem.path)} for problem in sorted(problems)]
@@ -93,7 +96,9 @@ def check(
         for problem in sorted(problems):
             print(problem)
         outcome = {0: "no problems", 1: "1 problem"}.get(len(problems), f"{len(problems)} problems")
-        print(f"Checked {len(pieces)} files, {exercises} of them exercises: {outcome}.")
+        print(
+            f"Checked {len(pieces)} files, {exercises} of them exercises or challenges: {outcome}."
+        )
     if problems:
         raise typer.Exit(1)
 

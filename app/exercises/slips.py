@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from app.exercises.mistakes import WRONG_CALLS, Replacement
-from app.formulas import Formula, Text, Values, truth
+from app.formulas import Formula, FormulaError, Text, Values, truth
 from app.formulas.compiler import function_key
 
 if TYPE_CHECKING:
@@ -45,20 +45,33 @@ class Slip:
             values[self.site] = self.gives(start)
         for name, formula in self._changed_givens.items():
             values[name] = formula(values)
-        for name, formula in self._wrong.items():
-            if name in held:
-                continue
-            wrong = self.sets.get(name)
-            if wrong is None or name in wrong.names:
-                values[name] = formula(values)
-            if wrong:
-                values[name] = wrong(values)
+        self._run(self._wrong, self.sets, values, held)
         if self.site:
             values = {**start, self.site: values[self.site]}
-            for name, formula in self._carried.items():
-                if name not in held:
-                    values[name] = formula(values)
+            self._run(self._carried, {}, values, held)
         return values
+
+    def _run(
+        self,
+        steps: dict[str, Formula],
+        sets: dict[str, Formula],
+        values: Values,
+        held: Collection[str],
+    ) -> None:
+        for name, formula in steps.items():
+            if name in held:
+                continue
+            wrong = sets.get(name)
+            try:
+                if wrong is None or name in wrong.names:
+                    values[name] = formula(values)
+                if wrong:
+                    values[name] = wrong(values)
+            except FormulaError:
+                # A slip may lead to a dead end later, and still be told from its first part.
+                if name in (self.site, *self.parts[:1]):
+                    raise
+                values.pop(name, None)
 
     def wrong_calls(self, start: Values, held: Collection[str]) -> list[tuple[Replacement, Values]]:
         """Return the calls that a replaced function gets wrong, with their arguments."""

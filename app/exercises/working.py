@@ -81,7 +81,7 @@ class Working:
         """Return what a slip gives at each part, or raise FormulaError if it gives nothing."""
         values = slip.work(self.values)
         found = {}
-        for name in slip.parts:
+        for name in filter(values.__contains__, slip.parts):
             try:
                 found[name] = self.exercise.parts[name].form.settle(values[name], self.scene(name))
             except UserError as error:

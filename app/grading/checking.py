@@ -98,10 +98,15 @@ def _mistake_names(course: Course, exercise: Exercise) -> Iterator[Finding]:
         if name not in shared and name not in worded:
             remedy = f"Add mistakes/{name}.md, or give it `says`. {suggest(name, shared)}"
             yield line, f"Nothing explains the mistake `{name}`. {remedy}"
-    for slip in exercise.slips:
+
+
+def advice(path: Path, content: Content) -> Iterator[Problem]:
+    """Yield what harms no student, but is probably not what the author meant."""
+    for slip in content.slips if isinstance(content, Exercise) else []:
         if not slip.parts:
             remedy = f"Call {' or '.join(slip.replaces)}" if slip.replaces else "Give it a value"
-            yield slip.line, f"`{slip.name}` changes no answer here. {remedy}, or remove it."
+            message = f"`{slip.name}` changes no answer here. {remedy}, or remove it."
+            yield Problem(path, slip.line, message)
 
 
 def _exercise(exercise: Exercise, count: int, thorough_every: int) -> Iterator[Finding]:

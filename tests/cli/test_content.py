@@ -60,7 +60,6 @@ DRAWN = "given:\n  x: between(0, 3)\n"
         (f"{ONE}\nclassic:\n  answers:\n    a: 2", "", 7, "is 2, but its formula gives 1"),
         (f"{DRAWN}{ONE}\nclassic:\n  answers: {{a: 1}}", "", 7, "`x` is missing"),
         (f"{ONE}\nmistakes: [no-discont]", "", 5, "Did you mean `no-discount`"),
-        (f"{ONE}\nmistakes: [no-discount]", "", 5, "changes no answer"),
         ("parts:\n  a:\n    answer: 1\n    mistakes: {odd: 2}", "", 7, "Nothing explains"),
         ("parts:\n  a:\n    answer: 1\n    mistakes: {no-discount: 1}", "", 7, "gives the right"),
         ("parts:\n  a: {kind: choice, options: {u: A, v: A}, answer: u}", "", 5, "read the same"),
@@ -86,6 +85,13 @@ def test_check_names_the_line_and_the_remedy(small_course, tmp_path, front, body
     ((found_line, message),) = problems("own")
     assert re.search(words, message), message
     assert found_line == line
+
+
+def test_a_mistake_that_changes_nothing_is_only_noted(small_course, tmp_path):
+    write(tmp_path / "own", {"mine.md": file_text(f"{ONE}\nmistakes: [no-discount]")})
+    result = run("content", "check", "own")
+    assert result.exit_code == 0
+    assert "line 5: `no-discount` changes no answer" in result.stderr
 
 
 def test_a_new_exercise_passes_the_check_and_is_listed():

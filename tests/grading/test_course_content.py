@@ -7,7 +7,7 @@ import pytest
 
 from app.exercises import answer_html, classic, draw, with_given
 from app.grading import mark
-from app.grading.checking import check_content, contents
+from app.grading.checking import advice, check_content, contents
 from app.labs import all_labs
 
 WORKED = {
@@ -59,6 +59,7 @@ def test_every_file_passes_the_content_check(course):
     problems = list(course.problems)
     for piece in contents(course):
         problems += check_content(course, *piece, list(all_labs()), variants=10)
+        problems += advice(piece[0], piece[2])
     assert not list(map(str, problems))
 
 

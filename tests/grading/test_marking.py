@@ -109,6 +109,15 @@ def test_variants_on_which_a_mistake_would_pass_are_redrawn():
         assert given["r"] != 0 != given["v"]
 
 
+def test_a_mistake_is_still_named_where_it_leads_to_a_dead_end():
+    item = exercise("""
+        parts:
+          gap: {answer: 4, mistakes: {no-discount: 0}}
+          share: {answer: 1 / gap}
+    """)
+    assert marked(item, gap="0")["gap"].diagnosis == ["no-discount"]
+
+
 ENDING = exercise("""
     given:
       terminal: one_of(true, false)
