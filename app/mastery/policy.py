@@ -14,7 +14,7 @@ SAME_SITTING = timedelta(hours=3)
 # Misses in a row at one level, after which the student gets each kind of help.
 EXAMPLE_AFTER, STEP_DOWN_AFTER, REST_AFTER = 2, 3, 5
 # Reviews give way to new work once this many exercises have been tried in a day.
-REVIEWS_A_DAY = 5
+REVIEWS_A_DAY = 3
 # Later topics need a topic's lower levels, up to this one.
 FOUNDATION_LEVEL = 2
 

@@ -1,6 +1,7 @@
 """Gathering what app.mastery needs to know of one student."""
 
 from datetime import date, timedelta
+from functools import lru_cache
 
 from sqlalchemy import bindparam, select
 
@@ -31,8 +32,12 @@ _SOLUTIONS_READ = (
 )
 
 
+# A topic is replaced, never changed, when its content is.
+_ladder = lru_cache(maxsize=256)(Ladder.of)
+
+
 def open_ladders(caller: Caller) -> dict[str, Ladder]:
-    return {topic.id: Ladder.of(topic) for topic in catalogue.open_topics(caller)}
+    return {topic.id: _ladder(topic) for topic in catalogue.open_topics(caller)}
 
 
 def withheld(tx: Tx) -> set[str]:

@@ -22,10 +22,11 @@ from app.services.study.learners import learner_of, open_ladders
 from app.services.study.scripts import Result
 from app.services.use_case import Tx, reads
 
-ACTIVITY_DAYS = 56
+ACTIVITY_WEEKS = 12
 _STAGES = {stage[0]: stage for stage in Stage}
 _ANSWERS_BY_DAY = select(daily_students.c.day, daily_students.c.submissions).where(
-    daily_students.c.user_id == bindparam("user_id"), daily_students.c.day >= bindparam("since")
+    daily_students.c.user_id == bindparam("user_id"),
+    daily_students.c.day.between(bindparam("since"), bindparam("until")),
 )
 
 
@@ -54,8 +55,9 @@ class Standing:
     learner: Learner
     units: list[UnitStanding]
     papers: list[Result]
-    # Answers on each recent day, oldest first.
+    # Answers in each recent week, by its Monday, oldest first.
     activity: dict[date, int]
+    days_active: int
 
     @cached_property
     def stages(self) -> Counter[Stage]:
@@ -96,10 +98,16 @@ def standing_of(tx: Tx, user_id: int) -> Standing:
             (each.topic, _levels(learner, each, scores)) for each in ladders if each.rungs
         ]:
             units.append(UnitStanding(unit, topics, learner.stages(t.id for t, _ in topics)))
-    days = [learner.today - timedelta(days=ago) for ago in reversed(range(ACTIVITY_DAYS))]
-    answers = tx.sql.pairs(_ANSWERS_BY_DAY, user_id=user_id, since=days[0])
-    activity = {day: answers.get(day, 0) for day in days}
-    return Standing(learner, units, scripts.results_of(tx, user_id), activity)
+    this_week = _monday(learner.today)
+    weeks = {this_week - timedelta(weeks=ago): 0 for ago in reversed(range(ACTIVITY_WEEKS))}
+    days = tx.sql.all(_ANSWERS_BY_DAY, user_id=user_id, since=min(weeks), until=learner.today)
+    for day, answers in days:
+        weeks[_monday(day)] += answers
+    return Standing(learner, units, scripts.results_of(tx, user_id), weeks, len(days))
+
+
+def _monday(day: date) -> date:
+    return day - timedelta(days=day.weekday())
 
 
 @reads(Role.STUDENT)

@@ -15,8 +15,8 @@ async def own_progress(visit: SignedIn) -> Response:
     activity = bars(
         [f"{day.day} {day:%b}" for day in found.activity],
         list(found.activity.values()),
-        title="Answers each day",
-        printed=False,
+        title="Answers each week",
+        x_label="Week beginning",
     )
     return visit.page("study/progress.html", standing=found, activity=activity)
 
