@@ -8,17 +8,23 @@ for the disk) and work marked `slow` go to threads.
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Engine
 
-from app.db.engine import WAL_IS_SAFE
+from app.db import faults
+from app.db.engine import BEGIN_READING, BEGIN_WRITING, WAL_IS_SAFE
+from app.db.prepared import PreparedStatements
 from app.db.sql import Sql
+from app.errors import BusyError
 
 T = TypeVar("T")
 
 LARGEST_GROUP = 64
+MOST_WAITING = 2000
 
 
 @dataclass(slots=True)
@@ -33,18 +39,33 @@ class _Write:
 class Database:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._never_blocks = engine.dialect.name == "sqlite" and WAL_IS_SAFE
+        is_sqlite = engine.name == "sqlite"
+        self._never_blocks = is_sqlite and WAL_IS_SAFE
+        self._prepared = PreparedStatements(engine.dialect) if is_sqlite else None
+        # Separate threads, so that no number of dashboards can keep an answer waiting for one.
+        self._writing = ThreadPoolExecutor(1, "write")
+        self._reading = ThreadPoolExecutor(4, "read")
+        self._slow_reading = ThreadPoolExecutor(2, "slow-read")
+        self._readers: deque[Sql] = deque()
+        self._writers_sql: Sql | None = None
         self._waiting: deque[_Write] = deque()
         self._writer: asyncio.Task[None] | None = None
+
+    @property
+    def writes_waiting(self) -> int:
+        return len(self._waiting)
 
     async def read(self, job: Callable[[Sql], T], *, slow: bool = False) -> T:
         """Run a job on one consistent view of the data."""
         if self._never_blocks and not slow:
             return self._read(job)
-        return await asyncio.to_thread(self._read, job)
+        threads = self._slow_reading if slow else self._reading
+        return await asyncio.get_running_loop().run_in_executor(threads, self._read, job)
 
     async def write(self, job: Callable[[Sql], T], *, slow: bool = False) -> T:
         """Run a job alone and whole, and return once its changes are on the disk."""
+        if len(self._waiting) >= MOST_WAITING:
+            raise BusyError("The server is very busy, so nothing was saved. Try again shortly.")
         write = _Write(job, slow, asyncio.get_running_loop().create_future())
         self._waiting.append(write)
         if self._writer is None or self._writer.done():
@@ -54,13 +75,45 @@ class Database:
     async def close(self) -> None:
         if self._writer and not self._writer.done():
             await self._writer
+        self.disconnect()
+
+    def disconnect(self) -> None:
+        """Let go of every idle connection. New ones are made when they are needed."""
+        self._close_readers()
+        if self._writers_sql:
+            self._writers_sql.connection.close()
+            self._writers_sql = None
         self.engine.dispose()
 
+    def _connect(self) -> Sql:
+        return Sql(self.engine.connect(), self._prepared)
+
+    def _close_readers(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._readers.pop().connection.invalidate()
+
     def _read(self, job: Callable[[Sql], T]) -> T:
-        # Returning the connection to the pool rolls back, which ends the view.
-        with self.engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
-            return job(Sql(connection))
+        try:
+            sql = self._begin_reading()
+            try:
+                return job(sql)
+            finally:
+                sql.close_results()
+                sql.driver.rollback()
+                self._readers.append(sql)
+        except Exception as error:
+            if faults.is_fault(error):
+                self._close_readers()
+            raise faults.explained(error) from error.__cause__
+
+    def _begin_reading(self) -> Sql:
+        try:
+            sql = self._readers.pop()
+        except IndexError:
+            sql = self._connect()
+        sql.driver.execute(BEGIN_READING[self.engine.name])
+        return sql
 
     async def _write_all(self) -> None:
         while self._waiting:
@@ -68,37 +121,53 @@ class Database:
             try:
                 await self._commit_group(group)
             except Exception as error:
-                for write in group or self._take_group():
-                    write.error = error
-                    _finish(write)
-            else:
+                if self._writers_sql:  # Closing it undoes whatever is left of the transaction.
+                    self._writers_sql.connection.invalidate()
+                    self._writers_sql = None
+                failure = faults.explained(error)
+                # Where the lock could not be had, all who waited for it are told at once.
+                group = group or self._take(len(self._waiting))
                 for write in group:
-                    _finish(write)
+                    write.error = failure
+            for write in group:
+                _finish(write)
 
     async def _commit_group(self, group: list[_Write]) -> None:
-        with self.engine.connect() as connection:
-            await asyncio.to_thread(connection.exec_driver_sql, "BEGIN IMMEDIATE")
-            group.extend(self._take_group())
-            if self._never_blocks and not any(write.slow for write in group):
-                _run_each(connection, group)
-            else:
-                await asyncio.to_thread(_run_each, connection, group)
-            await asyncio.to_thread(connection.exec_driver_sql, "COMMIT")
+        in_thread = asyncio.get_running_loop().run_in_executor
+        sql = await in_thread(self._writing, self._begin_writing)
+        group.extend(self._take(LARGEST_GROUP))
+        if self._never_blocks and not any(write.slow for write in group):
+            _run_each(sql, group)
+        else:
+            await in_thread(self._writing, _run_each, sql, group)
+        await in_thread(self._writing, sql.driver.commit)
 
-    def _take_group(self) -> list[_Write]:
-        return [self._waiting.popleft() for _ in range(min(LARGEST_GROUP, len(self._waiting)))]
+    def _begin_writing(self) -> Sql:
+        self._writers_sql = sql = self._writers_sql or self._connect()
+        sql.driver.execute(BEGIN_WRITING[self.engine.name])
+        return sql
+
+    def _take(self, most: int) -> list[_Write]:
+        return [self._waiting.popleft() for _ in range(min(most, len(self._waiting)))]
 
 
-def _run_each(connection: Connection, group: list[_Write]) -> None:
-    sql = Sql(connection)
+def _run_each(sql: Sql, group: list[_Write]) -> None:
+    """A job that fails is undone alone. A fault of the database fails the whole group."""
+    shared = len(group) > 1
     for write in group:
-        connection.exec_driver_sql("SAVEPOINT job")
+        if shared:
+            sql.driver.execute("SAVEPOINT job")
         try:
             write.result = write.job(sql)
         except Exception as error:
-            write.error = error
-            connection.exec_driver_sql("ROLLBACK TO job")
-        connection.exec_driver_sql("RELEASE job")
+            if faults.is_fault(error):
+                raise
+            write.error = faults.explained(error)
+            sql.driver.execute("ROLLBACK TO job" if shared else "ROLLBACK")
+        finally:
+            sql.close_results()
+        if shared:
+            sql.driver.execute("RELEASE job")
 
 
 def _finish(write: _Write) -> None:
