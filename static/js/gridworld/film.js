@@ -3,8 +3,11 @@
 const LOG = ["entry", "direction", "nextAction", "alpha", "nextValue", "target", "error", "new"];
 
 async function unpack(text, names) {
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  // Uint8Array.from with a callback takes many times as long as this loop.
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < letters.length; at++) bytes[at] = letters.charCodeAt(at);
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   const numbers = new Float32Array(await new Response(stream).arrayBuffer());
   const rows = numbers.length / names.length;
   return Object.fromEntries(
