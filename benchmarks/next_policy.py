@@ -108,7 +108,7 @@ class Student:
             first_try=first,
             solved=right,
             mistakes=made,
-            would_show=lambda: exercise.mistake_names,
+            would_show=lambda name: name in exercise.mistake_names,
         )
         self.records[exercise.topic] = after(
             self.records.get(exercise.topic, TopicRecord()), answer

@@ -14,10 +14,6 @@ from app.mastery.tracing import Stage, Trace
 _NO_RECORD = TopicRecord()
 
 
-def is_written(exercise: Exercise) -> bool:
-    return any(part.kind == "written" for part in exercise.parts.values())
-
-
 @dataclass(frozen=True, slots=True)
 class Ladder:
     """A topic's computed exercises, by level from the lowest."""
@@ -29,8 +25,7 @@ class Ladder:
     def of(cls, topic: Topic) -> "Ladder":
         rungs: dict[int, list[Exercise]] = {}
         for exercise in sorted(topic.exercises, key=lambda exercise: exercise.level):
-            if not is_written(exercise):
-                rungs.setdefault(exercise.level, []).append(exercise)
+            rungs.setdefault(exercise.level, []).append(exercise)
         return cls(topic, rungs)
 
     @property
@@ -95,6 +90,10 @@ class Learner:
         for opened in self.opened:
             seen[opened.item_id] = max(opened.at, seen.get(opened.item_id, opened.at))
         return seen
+
+    @cached_property
+    def tried_today(self) -> int:
+        return sum(item.day >= self.today for item in self.practised.values())
 
     def was_tried_today(self, exercise: Exercise) -> bool:
         item = self.practised.get(exercise.id)

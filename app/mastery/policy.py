@@ -13,8 +13,9 @@ from app.mastery.tracing import Stage
 SAME_SITTING = timedelta(hours=3)
 # Misses in a row at one level, after which the student gets each kind of help.
 EXAMPLE_AFTER, STEP_DOWN_AFTER, REST_AFTER = 2, 3, 5
-# Reviews give way to new work once this many exercises have been tried in a day.
-REVIEWS_A_DAY = 3
+# A day opens with tests of old mistakes, then reviews. Each gives way to new work once this many
+# exercises have been tried.
+MISTAKES_UNTIL, REVIEWS_UNTIL = 2, 3
 # Later topics need a topic's lower levels, up to this one.
 FOUNDATION_LEVEL = 2
 
@@ -44,7 +45,7 @@ class Suggestion:
 def suggestions(learner: Learner) -> Iterator[Suggestion]:
     """Best first, each exercise once. There are none when nothing more can count today."""
     offered = set()
-    for rule in (_follow_up, _recurring, _first_reviews, _climb, _reviews, _confirm, _unsolved):
+    for rule in (_follow_up, _opening, _climb, _recurring, _reviews, _confirm, _unsolved):
         for suggestion in rule(learner):
             if suggestion.exercise.id not in offered:
                 offered.add(suggestion.exercise.id)
@@ -123,12 +124,14 @@ def _recurring(learner: Learner) -> Iterator[Suggestion]:
         if any(learner.was_tried_today(e) or _is_recent(learner, e) for e in met):
             continue
         if exercise := learner.freshest(met):
-            reason = f"The same mistake has come up in {slip.times} questions. This one tests it."
+            reason = f"One mistake has come up {slip.times} times in this topic, and this tests it."
             yield Suggestion(Why.RECURRING, exercise, reason, name)
 
 
-def _first_reviews(learner: Learner) -> Iterator[Suggestion]:
-    if sum(item.day >= learner.today for item in learner.practised.values()) < REVIEWS_A_DAY:
+def _opening(learner: Learner) -> Iterator[Suggestion]:
+    if learner.tried_today < MISTAKES_UNTIL:
+        yield from _recurring(learner)
+    if learner.tried_today < REVIEWS_UNTIL:
         yield from _reviews(learner)
 
 

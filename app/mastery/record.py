@@ -1,6 +1,6 @@
 """All that the tutor remembers of one student in one topic, built up one try at a time."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
@@ -49,8 +49,13 @@ class Answer:
     solved: bool = False
     # Those diagnosed for the first time on this variant.
     mistakes: tuple[str, ...] = ()
-    # Which mistakes these numbers would show. Costly, so asked only when one is waiting to clear.
-    would_show: Callable[[], Collection[str]] = tuple
+    # Whether these numbers would show a mistake. Costly, so asked only of one waiting to clear.
+    would_show: Callable[[str], bool] = lambda name: False
+
+    @property
+    def is_news(self) -> bool:
+        """Another wrong try at the same numbers, with no new mistake, changes no record."""
+        return self.first_try is not None or self.solved or bool(self.mistakes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +115,8 @@ def first_try_is_right(verdicts: Sequence[Mapping[str, str]], parts: int) -> boo
 
 
 def after(record: TopicRecord, answer: Answer) -> TopicRecord:
+    if not answer.is_news:
+        return record
     return TopicRecord(
         levels=record.levels | {answer.level: _trace_after(record.trace(answer.level), answer)},
         items=record.items | {answer.item_id: _item_after(record.items, answer)},
@@ -157,12 +164,10 @@ def _slips_after(slips: dict[str, Slip], answer: Answer) -> dict[str, Slip]:
         examples = (*before.examples, answer.variant_id)[-EXAMPLES_KEPT:]
         changed[name] = Slip(before.times + 1, max(before.last_at, answer.at), examples)
     first = answer.first_try
-    waiting = [name for name, slip in slips.items() if not slip.is_cleared]
-    if waiting and first and first.right and first.is_evidence:
-        shown = answer.would_show()
-        for name in waiting:
-            if name in shown:
-                changed[name] = replace(slips[name], clean=slips[name].clean + 1)
+    if first and first.right and first.is_evidence:
+        for name, slip in slips.items():
+            if not slip.is_cleared and answer.would_show(name):
+                changed[name] = replace(slip, clean=slip.clean + 1)
     return slips | changed
 
 

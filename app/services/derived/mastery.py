@@ -1,8 +1,11 @@
 """Each student's record in each topic: app.mastery.record applied to their tries in order."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
+from functools import partial
+from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import Text, bindparam, cast, exists, select
@@ -10,10 +13,11 @@ from sqlalchemy import Text, bindparam, cast, exists, select
 from app.db.sql import Upsert
 from app.db.tables.study import mastery
 from app.db.tables.work import events, submissions, variants
-from app.exercises import LEVELS, mistake_values
+from app.exercises import LEVELS, Exercise
+from app.exercises.working import Working
+from app.formulas import FormulaError
 from app.grading import guess_chance
 from app.grading.tries import Try
-from app.mastery.learner import is_written
 from app.mastery.record import DAYS_AWAY, Answer, FirstTry, TopicRecord, first_try_is_right
 from app.mastery.record import after as record_after
 from app.services import work as history
@@ -27,6 +31,10 @@ _OF_USER = select(mastery.c.topic_id, mastery.c.record).where(
     mastery.c.user_id == bindparam("user_id")
 )
 _IN_TOPIC = _OF_USER.where(mastery.c.topic_id == bindparam("topic_id"))
+_IN_TOPICS = select(mastery.c.record).where(
+    mastery.c.user_id.in_(bindparam("users", expanding=True)),
+    mastery.c.topic_id.in_(bindparam("topics", expanding=True)),
+)
 _STORE = Upsert.replacing(mastery)
 
 _this, _other = variants.alias(), variants.alias()
@@ -62,66 +70,85 @@ def records_of(tx: Tx, user_id: int) -> dict[str, TopicRecord]:
 
 
 def record(tx: Tx, work: Work) -> None:
-    if _is_traced(work):
-        key = work.user_id, work.exercise.topic
-        _store(tx, *key, record_after(_load(tx, *key), _answer(tx, work, len(work.tries))))
-
-
-def _is_traced(work: Work) -> bool:
-    """A lab can be run to see a challenge's answer, and prose is marked by its own writer."""
-    return not (work.exercise.runs or is_written(work.exercise))
+    if not _is_traced(work.exercise):
+        return
+    answer, topic_id = _answer(tx, work, len(work.tries)), work.exercise.topic
+    if not answer.is_news:
+        return
+    row = tx.sql.first(_IN_TOPIC, user_id=work.user_id, topic_id=topic_id)
+    before = _JSON.validate_json(row.record) if row else TopicRecord()
+    tx.sql.run(_STORE, **_row(work.user_id, topic_id, record_after(before, answer)))
 
 
 def revise(tx: Tx, before: Sequence[Work], after: Sequence[Work]) -> None:
-    changed = {_essence(work) for work in before} ^ {_essence(work) for work in after}
-    known = {work.id: work for work in after}
-    items: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
-    for user_id, topic_id, item_id, *_ in changed:
-        items[user_id, topic_id].add(item_id)
-    for (user_id, topic_id), item_ids in items.items():
-        item_ids.update(_load(tx, user_id, topic_id).items)
-        item_ids.update(item.id for item in tx.course.exercises.values() if item.topic == topic_id)
-        theirs = select(variants.c.id).where(
-            variants.c.user_id == user_id, variants.c.item_id.in_(item_ids)
-        )
-        ids = set(tx.sql.run(theirs).scalars())
-        works = [known[each] for each in ids & known.keys()]
-        if unknown := ids - known.keys():
-            works += history.matching(tx, variants.c.id.in_(unknown))
-        in_topic = [work for work in works if work.exercise.topic == topic_id and _is_traced(work)]
-        _replay(tx, user_id, topic_id, in_topic)
+    """Each topic that is affected is replayed whole, since the order of its tries matters."""
+    changed = _essences(before) ^ _essences(after)
+    if not changed:
+        return
+    keys = {(user_id, topic_id) for user_id, topic_id, *_ in changed}
+    users, topics = ({key[n] for key in keys} for n in (0, 1))
+    # Not only those now in the topic: an exercise may have moved, or gone.
+    item_ids = {item_id for _, _, item_id, *_ in changed}
+    item_ids.update(item.id for item in tx.course.exercises.values() if item.topic in topics)
+    for stored in tx.sql.run(_IN_TOPICS, users=list(users), topics=list(topics)).scalars():
+        item_ids.update(_JSON.validate_json(stored).items)
+    others = history.matching(
+        tx,
+        variants.c.user_id.in_(users),
+        variants.c.item_id.in_(item_ids),
+        variants.c.id.not_in([work.id for work in after]),
+    )
+    works: dict[tuple[int, str], list[Work]] = {key: [] for key in keys}
+    for work in (*after, *others):
+        if (key := (work.user_id, work.exercise.topic)) in keys and _is_traced(work.exercise):
+            works[key].append(work)
+    rows = []
+    for (user_id, topic_id), theirs in works.items():
+        if (rebuilt := _replayed(tx, theirs)).latest:
+            rows.append(_row(user_id, topic_id, rebuilt))
+        else:
+            tx.sql.run(mastery.delete().filter_by(user_id=user_id, topic_id=topic_id))
+    tx.sql.run_many(_STORE, rows)
 
 
-def _essence(work: Work) -> tuple[int, str, str, int, int, str]:
-    """What mastery takes from a variant. Most that are regraded have none of it changed."""
-    marks = [[(p, m.verdict, m.diagnosis) for p, m in t.marks.items()] for t in work.tries]
-    exercise = work.exercise
-    return work.user_id, exercise.topic, work.item_id, work.id, exercise.level, repr(marks)
+def _is_traced(exercise: Exercise) -> bool:
+    """A lab can be run to see a challenge's answer, and prose is marked by its own writer."""
+    return not (exercise.runs or exercise.written)
 
 
-def _replay(tx: Tx, user_id: int, topic_id: str, works: Iterable[Work]) -> None:
+def _essences(works: Sequence[Work]) -> set[tuple[int, str, str, int, int, str]]:
+    """What mastery takes from each variant. Most that are regraded have none of it changed."""
+    found = set()
+    for work in works:
+        if _is_traced(exercise := work.exercise):
+            marks = [[(p, m.verdict, m.diagnosis) for p, m in t.marks.items()] for t in work.tries]
+            found.add(
+                (work.user_id, exercise.topic, exercise.id, work.id, exercise.level, repr(marks))
+            )
+    return found
+
+
+def _replayed(tx: Tx, works: Sequence[Work]) -> TopicRecord:
+    numbers = {work.id: (work.item_id, repr(work.variant.given)) for work in works}
+    times_drawn = Counter(numbers.values())
     tries = [(each.id, work, n) for work in works for n, each in enumerate(work.tries, start=1)]
     rebuilt = TopicRecord()
     for _, work, count in sorted(tries, key=lambda found: found[0]):
-        rebuilt = record_after(rebuilt, _answer(tx, work, count))
-    if tries:
-        _store(tx, user_id, topic_id, rebuilt)
-    else:
-        tx.sql.run(mastery.delete().filter_by(user_id=user_id, topic_id=topic_id))
+        may_repeat = times_drawn[numbers[work.id]] > 1
+        rebuilt = record_after(rebuilt, _answer(tx, work, count, may_repeat))
+    return rebuilt
 
 
-def _load(tx: Tx, user_id: int, topic_id: str) -> TopicRecord:
-    row = tx.sql.first(_IN_TOPIC, user_id=user_id, topic_id=topic_id)
-    return _JSON.validate_json(row.record) if row else TopicRecord()
+def _row(user_id: int, topic_id: str, kept: TopicRecord) -> dict[str, Any]:
+    return {
+        "user_id": user_id,
+        "topic_id": topic_id,
+        "stages": "".join(kept.trace(level).stage[0] for level in LEVELS),
+        "record": _JSON.dump_json(kept).decode(),
+    }
 
 
-def _store(tx: Tx, user_id: int, topic_id: str, kept: TopicRecord) -> None:
-    stages = "".join(kept.trace(level).stage[0] for level in LEVELS)
-    stored = _JSON.dump_json(kept).decode()
-    tx.sql.run(_STORE, user_id=user_id, topic_id=topic_id, stages=stages, record=stored)
-
-
-def _answer(tx: Tx, work: Work, count: int) -> Answer:
+def _answer(tx: Tx, work: Work, count: int, may_repeat: bool = True) -> Answer:
     """The work's try number `count`, counting from 1."""
     exercise, tries = work.exercise, work.tries[:count]
     last = tries[-1]
@@ -134,10 +161,10 @@ def _answer(tx: Tx, work: Work, count: int) -> Answer:
         tx.info.day_of(last.at),
         randomised=exercise.randomised,
         in_practice=work.context == PRACTICE,
-        first_try=_first_try(tx, work, tries),
+        first_try=_first_try(tx, work, tries, may_repeat),
         solved=len(right) == len(exercise.parts),
         mistakes=tuple(sorted(_diagnosed([last]) - _diagnosed(tries[:-1]))),
-        would_show=lambda: mistakes_shown_by(work),
+        would_show=partial(would_show, work),
     )
 
 
@@ -145,24 +172,33 @@ def _diagnosed(tries: Sequence[Try]) -> set[str]:
     return {name for each in tries for mark in each.marks.values() for name in mark.diagnosis}
 
 
-def mistakes_shown_by(work: Work) -> set[str]:
-    answers = work.variant.answers
-    return {
-        name
-        for part, values in mistake_values(work.exercise, work.variant).items()
-        for name, value in values.items()
-        if value != answers[part]
-    }
+def would_show(work: Work, mistake: str) -> bool:
+    """Whether making the mistake on these numbers gives a wrong answer."""
+    exercise = work.exercise
+    if mistake not in exercise.mistake_lines:
+        return False
+    working = Working.of(exercise, work.variant)
+    for slip in exercise.slips:
+        with suppress(FormulaError):
+            if slip.name == mistake and slip.applies(working.values):
+                if slip.must_fail:  # Numbers on which it would pass are never drawn.
+                    return True
+                if not all(working.passes(*pair) for pair in working.wrong_values(slip).items()):
+                    return True
+    return any(name == mistake for _, name, _ in working.option_slips())
 
 
-def _first_try(tx: Tx, work: Work, tries: Sequence[Try]) -> FirstTry | None:
+def _first_try(tx: Tx, work: Work, tries: Sequence[Try], may_repeat: bool) -> FirstTry | None:
     verdicts, parts, last = [each.verdicts for each in tries], len(work.exercise.parts), tries[-1]
     right = first_try_is_right(verdicts, parts)
     if right is None or first_try_is_right(verdicts[:-1], parts) is not None:
         return None
     since = last.at - timedelta(days=DAYS_AWAY)
-    fresh = work.origin == FRESH and not tx.sql.first(
-        _SAME_NUMBERS_LATELY, id=work.id, submission_id=last.id, at=last.at, since=since
+    fresh = work.origin == FRESH and not (
+        may_repeat
+        and tx.sql.first(
+            _SAME_NUMBERS_LATELY, id=work.id, submission_id=last.id, at=last.at, since=since
+        )
     )
     can_be_guessed = all(part.form.discrete for part in work.exercise.parts.values())
     return FirstTry(

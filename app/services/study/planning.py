@@ -18,7 +18,7 @@ from app.mastery.policy import Suggestion, Why
 from app.services import assignments, practice, terms, times
 from app.services import work as history
 from app.services.assignments import Summary
-from app.services.derived.mastery import mistakes_shown_by
+from app.services.derived.mastery import would_show
 from app.services.people import Role
 from app.services.study import cards, papers
 from app.services.study.cards import Deck
@@ -97,8 +97,7 @@ def _steps(
     if not tx.user.is_staff:
         yield from _urgent(tx, still_open)
     # Cards are quick, so they open a day's work, but they do not interrupt it.
-    has_begun_today = any(item.day >= learner.today for item in learner.practised.values())
-    if waiting and has_begun_today:
+    if waiting and learner.tried_today:
         yield waiting
         waiting = None
     if deck.due:
@@ -144,7 +143,7 @@ def take_up(tx: Tx, item_id: str, mistake: str | None = None) -> None:
         work
         and work.origin == history.FRESH
         and _can_still_count(work)
-        and (not mistake or mistake in mistakes_shown_by(work))
+        and (not mistake or would_show(work, mistake))
     ):
         return
     variant = None

@@ -115,11 +115,6 @@ def own_standing(tx: Tx) -> Standing:
     return standing_of(tx, tx.user.id)
 
 
-@reads(Role.ASSISTANT)
-def student_standing(tx: Tx, username: str) -> Standing:
-    return standing_of(tx, accounts.find(tx, username).id)
-
-
 @dataclass(frozen=True, slots=True)
 class StudentStanding:
     username: str
