@@ -1,6 +1,5 @@
 """The gradebook as a file: for a spreadsheet, or for upload to another system."""
 
-import codecs
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -70,8 +69,7 @@ def _plain(book: Gradebook) -> list[list[Cell]]:
 
 
 def _csv(book: Gradebook) -> bytes:
-    # Without the mark, Excel garbles accents.
-    return codecs.BOM_UTF8 + csv_bytes(_plain(book))
+    return csv_bytes(_plain(book), for_excel=True)
 
 
 def _xlsx(book: Gradebook) -> bytes:

@@ -136,12 +136,17 @@ def _as_shown(cell: Any) -> str:
     return str(cell.value)
 
 
-def csv_bytes(rows: Iterable[Sequence[Cell]], *, quote_all: bool = False) -> bytes:
-    """UTF-8. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+def csv_bytes(
+    rows: Iterable[Sequence[Cell]], *, quote_all: bool = False, for_excel: bool = False
+) -> bytes:
+    """UTF-8. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+
+    `for_excel` adds a byte-order mark, without which Excel garbles accents.
+    """
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
     writer.writerows([_csv_cell(cell) for cell in row] for row in rows)
-    return out.getvalue().encode()
+    return out.getvalue().encode("utf-8-sig" if for_excel else "utf-8")
 
 
 def _csv_cell(cell: Cell) -> str:
