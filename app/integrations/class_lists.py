@@ -11,6 +11,8 @@ from app.integrations.spreadsheets import Row, read_sheets
 
 TITLE_ROWS = 30
 LONGEST_CELL = 120
+# No slash or lone dots, since a username is also part of an address.
+USERNAME = re.compile(rf"\w[\w.@+'-]{{0,{LONGEST_CELL - 1}}}")
 
 _ADDRESS = re.compile(r"\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _SUFFIX = re.compile(r"(Jr|Sr|II|III|IV)\.?")
@@ -107,6 +109,10 @@ def _student(number: int, values: Mapping[str, str], system: str | None) -> List
         raise UserError(f"“{values['email']}” is not an e-mail address. Correct or clear it.")
     if not (username := ids.get("login", "").lower() or email):
         raise UserError(f"{name or 'This row'} has no login or e-mail address. Add one.")
+    if not USERNAME.fullmatch(username):
+        raise UserError(
+            f"“{username}” cannot be a username, which has only letters, digits and . @ + ' - _."
+        )
     if re.fullmatch(r"\d[.,]\d+E\+\d+", ids.get("student_id", "")):
         raise UserError(
             f"A spreadsheet has rounded the id to {ids['student_id']}. Upload the original file."

@@ -88,16 +88,19 @@ def _text_rows(text: str) -> Iterator[list[str]]:
     import clevercsv
 
     text = io.StringIO(text, newline=None).read()
-    dialect = clevercsv.Detector().detect(text[:_SAMPLE], delimiters=",;\t")
+    dialect = clevercsv.Detector().detect(_CONTROLS.sub("", text[:_SAMPLE]), delimiters=",;\t")
     delimiter = (dialect and dialect.delimiter) or ","
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    # The empty line that is added comes out as an empty row, unless a quotation runs on over it.
+    reader = csv.reader(io.StringIO(f"{text}\n\n"), delimiter=delimiter, skipinitialspace=True)
+    number, cells = 0, list[str]()
     try:
-        yield from reader
+        for cells in reader:
+            number += 1
+            yield cells
     except csv.Error:
-        raise UserError(
-            f"A quotation mark before line {reader.line_num} is never closed, "
-            f"or this is not a table. {_SAVE_AGAIN}"
-        ) from None
+        raise UserError(f"Row {number + 1} never ends: is this a table? {_SAVE_AGAIN}") from None
+    if cells:
+        raise UserError(f"A quotation mark in row {number} is never closed. Close or remove it.")
 
 
 def _workbook_sheets(data: bytes) -> list[list[Row]]:

@@ -39,13 +39,9 @@ class Outcome:
         )
 
 
-def read(data: bytes, encoding: str = "") -> ClassList:
-    return matching.usable(class_lists.read(data, encoding))
-
-
 async def read_upload(caller: Caller, data: bytes, encoding: str) -> ClassList:
     caller.require(Role.INSTRUCTOR)
-    return await asyncio.to_thread(read, data, encoding)
+    return await asyncio.to_thread(class_lists.read, data, encoding)
 
 
 @reads(Role.INSTRUCTOR, slow=True)

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from app.db.sql import AnyRow
-from app.errors import UserError
 from app.integrations.class_lists import ClassList, Listed, Problem
 from app.integrations.headings import fold
-from app.services import accounts
 from app.services.people import Role
 from app.services.roster.directory import aliases, with_aliases
 
@@ -64,18 +62,6 @@ class Plan:
                 plan.added.append(match.listed)
         plan.problems.sort()
         return plan
-
-
-def usable(class_list: ClassList) -> ClassList:
-    """Without the rows whose login could not be a username here."""
-    students, problems = [], [*class_list.problems]
-    for listed in class_list.students:
-        try:
-            accounts.clean_username(listed.username)
-            students.append(listed)
-        except UserError as error:
-            problems.append(Problem(listed.row, f"“{listed.username}” cannot be used. {error}"))
-    return ClassList(students, sorted(problems), class_list.blackboard_items)
 
 
 def _sure_keys(person: Listed | AnyRow) -> list[Key]:
