@@ -4,7 +4,8 @@
 
 Times are by the clock, with numba's and Python's caches warm. The command's include starting
 Python and loading numba; the page's include drawing, and run from the request to the finished HTML.
-The aim is that each default takes under 2 seconds.
+The aim is that each default takes under 2 seconds. Where a limit binds a product, "long" raises the
+largest counts first and "wide" the smallest.
 """
 
 import argparse
@@ -71,7 +72,10 @@ def cases(lab: Lab, with_limits: bool) -> Iterator[tuple[str, LabSettings]]:
         yield "default", default
         if with_limits:
             long, wide = (at_limits(default, longest_first=first) for first in (True, False))
-            yield from [("limits", long)] if long == wide else [("long", long), ("wide", wide)]
+            if long != wide:
+                yield from [("long", long), ("wide", wide)]
+            elif long != default:
+                yield "limits", long
 
 
 def time_command(lab: Lab, settings: LabSettings) -> list[str]:
