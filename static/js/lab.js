@@ -60,7 +60,9 @@ async function load({ url, keepForm, remember }) {
     if (region.id === "lab-settings" && keepForm) return false;
     if (state !== "waiting") return state === "done";
     // While it polls, the rest of the page is left alone, so that it can still be used.
-    return url.searchParams.has("waiting") ? region.id === "lab-progress" : !region.matches(".outcome");
+    return url.searchParams.has("waiting")
+      ? region.id === "lab-progress"
+      : !region.matches(".outcome");
   };
   if (state !== "stopped") setAddress(status.dataset.url, url, remember);
   await swap([...page.querySelectorAll("[data-region]")].filter(isDue));
@@ -86,7 +88,9 @@ async function swap(regions) {
     }
     // A chart that is already drawn takes the new numbers, which is quicker and does not flicker.
     const kept = [...region.querySelectorAll("[data-figure] > figure.plot")].flatMap((fresh) => {
-      const drawn = old.querySelector(`[data-figure="${fresh.parentNode.dataset.figure}"] > figure`);
+      const drawn = old.querySelector(
+        `[data-figure="${fresh.parentNode.dataset.figure}"] > figure`,
+      );
       const heightOf = (figure) => figure?.querySelector(".plot-area").style.height;
       if (heightOf(drawn) !== heightOf(fresh)) return [];
       fresh.replaceWith(drawn);
@@ -125,7 +129,10 @@ async function mountFilm(root) {
   if (!root.querySelector("[data-scrubber]")) return draw(0);
   const describe = (index) => captions[index];
   const { length } = captions;
-  return new Player(root).load({ length, rate, draw, describe }, opens < 0 ? length + opens : opens);
+  return new Player(root).load(
+    { length, rate, draw, describe },
+    opens < 0 ? length + opens : opens,
+  );
 }
 
 function submit(form, submitter) {
@@ -171,7 +178,10 @@ function toggleProjector() {
   // A browser may refuse the full screen, and the page is as useful without.
   if (on) document.documentElement.requestFullscreen?.().catch(() => {});
   else if (document.fullscreenElement) document.exitFullscreen();
-  request(byId("lab-status").dataset.url);
+  // With the player in focus, a presenter's clicker works at once.
+  request(byId("lab-status").dataset.url).then(() => {
+    if (on) bench.querySelector(".film")?.focus({ preventScroll: true });
+  });
 }
 
 addEventListener("popstate", () => {

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.labs.gridworld import loop
+from app.labs.gridworld.chance import DRAWS, epsilon_greedy
 from app.labs.gridworld.loop import AGENT, Plan, Tables
 from app.labs.gridworld.packing import LOG_COLUMNS
 from app.labs.gridworld.rules import Rule
@@ -26,7 +27,7 @@ class Learner:
     style: int
     kernel: Callable[..., int] | None = None
     """The loop compiled for this rule. Without one it runs as plain Python."""
-    choose: loop.Choose = loop.epsilon_greedy
+    choose: loop.Choose = epsilon_greedy
 
 
 def streams_for(seed: int, runs: int) -> Streams:
@@ -58,7 +59,7 @@ class Group:
 
         agents = np.zeros(runs, AGENT)
         agents["random"] = streams
-        agents["explore_below"] = plan.epsilons[0] * loop.DRAWS
+        agents["explore_below"] = plan.epsilons[0] * DRAWS
         agents["run"] = np.arange(runs)
         agents["table"] = np.arange(runs) * size
         agents["state"] = moves.start

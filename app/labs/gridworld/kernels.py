@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from app.labs.compiled import kernel, kernel_with
 from app.labs.gridworld import loop, rules
-from app.labs.gridworld.loop import advance, epsilon_greedy
+from app.labs.gridworld.chance import epsilon_greedy
+from app.labs.gridworld.loop import advance
 from app.rl.gridworld import Moves, greedy_path_length, sweep_q
 from app.rl.td import Array
 

@@ -10,6 +10,7 @@ from app.errors import UserError
 from app.formulas import FormulaError, wrong_version
 from app.formulas.formula import reason
 from app.labs.gridworld import kernels, loop, rules
+from app.labs.gridworld.chance import Agent
 from app.labs.gridworld.group import Learner
 from app.labs.gridworld.mistakes import SHOWN_BY, hidden_in, read_mistake
 from app.labs.gridworld.rules import DivergedError, Rule, Step, Update
@@ -121,7 +122,7 @@ def driven(learner: Learner, settings: Settings) -> Learner:
     script = [MOVE_LETTERS.index(letter) for letter in settings.moves]
     unknown = False
 
-    def choose(_: Row, agent: loop.Agent) -> int:
+    def choose(_: Row, agent: Agent) -> int:
         nonlocal unknown
         made = agent.get("made", 0)
         # At the time limit SARSA looks at its next action, but never takes it.

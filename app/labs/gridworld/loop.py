@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.labs.compiled import jitable
+from app.labs.gridworld.chance import DRAWS, Agent, next_draw, pick_among, tied_for_best
 from app.labs.gridworld.rules import Rule, Step, Update
 from app.rl.gridworld import Moves, Row, row_at, slipped_direction
 from app.rl.td import Array
-from app.rl.values import best_value
 
 # How the loop serves a rule.
 ONE_STEP = 0
@@ -41,7 +41,6 @@ AGENT = np.dtype(
 )
 NO_UPDATE = Update(np.nan, np.nan, np.nan, np.nan)
 
-Agent = Any
 Choose = Callable[[Row, Agent], int]
 
 
@@ -67,45 +66,6 @@ class Tables(NamedTuple):
     trail: NDArray[np.uint16]
     """Monte Carlo's episode so far, by run and step: entry, direction, whether a first visit."""
     seen: NDArray[np.bool_]
-
-
-# Knuth's MMIX generator, of which only the high bits are used. A call to numpy's for each draw
-# would take a third of the loop's time.
-_MULTIPLIER = np.uint64(6364136223846793005)
-_INCREMENT = np.uint64(1442695040888963407)
-_LOW_BITS = np.uint64(16)
-DRAWS = 2**48
-
-# For each set of actions as a bit mask, twelve slots that its one to four members share equally.
-_FAIR_PICK = np.array(
-    [np.resize([a for a in range(4) if mask >> a & 1] or [0], 12) for mask in range(16)], np.uint8
-).ravel()
-
-
-@jitable
-def _draw(agent: Agent) -> int:
-    """Return a whole number uniform below DRAWS."""
-    agent["random"] = agent["random"] * _MULTIPLIER + _INCREMENT
-    return int(agent["random"] >> _LOW_BITS)
-
-
-@jitable
-def _tied_for_best(row: Row) -> int:
-    best = best_value(row)
-    return (row[0] == best) | (row[1] == best) << 1 | (row[2] == best) << 2 | (row[3] == best) << 3
-
-
-@jitable
-def _pick(candidates: int, draw: int) -> int:
-    return int(_FAIR_PICK[12 * candidates + (12 * (draw & 0xFFFFFF) >> 24)])
-
-
-@jitable
-def epsilon_greedy(row: Row, agent: Agent) -> int:
-    """With probability ε pick among all actions, and otherwise among those tied for best."""
-    # One draw serves twice: its size says whether to explore, and its last bits which slot.
-    draw, tied = _draw(agent), _tied_for_best(row)
-    return _pick(15 if draw < agent["explore_below"] else tied, draw)
 
 
 @jitable
@@ -190,10 +150,10 @@ def _act(choose: Choose, style: int, moves: Moves, q: Array, agent: Agent) -> No
         action = choose(row, agent)
     agent["pair"] = here + action
     if moves.slip > 0:
-        action = slipped_direction(action, moves.slip, _draw(agent) / DRAWS)
+        action = slipped_direction(action, moves.slip, next_draw(agent) / DRAWS)
     agent["move"] = here + action
     if style == TWO_TABLES:
-        agent["coin"] = len(moves.reward) * (_draw(agent) >> 47)
+        agent["coin"] = len(moves.reward) * (next_draw(agent) >> 47)
 
 
 @jitable
@@ -231,7 +191,7 @@ def _learn(
     else:
         next_row = other_next_row = row_at(q, table + there)
         if style == TWO_TABLES:
-            agent["next_action"] = best = _pick(_tied_for_best(next_row), _draw(agent))
+            agent["next_action"] = best = pick_among(tied_for_best(next_row), next_draw(agent))
             next_row = _led_by(best, q, table + there)
             other_next_row = _led_by(best, q, other + there)
         if style == NEXT_ACTION_FIRST and not terminal:

@@ -11,7 +11,7 @@ from app.labs import Job
 from app.labs.gridworld import LAB
 from app.labs.gridworld.group import Learner
 from app.labs.gridworld.settings import Settings
-from app.labs.gridworld.training import ABREAST, Training, compiled_groups, mean_return
+from app.labs.gridworld.training import ABREAST, LAST_EPISODES, Training, compiled_groups
 from app.rl.gridworld import TIE, Gridworld
 from app.rl.td import Array
 
@@ -20,6 +20,10 @@ SWEPT = {
     "alpha": ("Step size α", (0.05, 0.1, 0.2, 0.4, 0.7, 1)),
     "epsilon": ("Exploration ε", (0, 0.02, 0.05, 0.1, 0.2, 0.4)),
     "gamma": ("Discount γ", (0.5, 0.8, 0.9, 0.95, 0.99, 1)),
+}
+
+_ROUND_NUMBERS: dict[float, str] = {
+    digit * 10**power: f"{digit * 10**power:,}" for power in range(5) for digit in (1, 2, 5)
 }
 
 Trainings = Mapping[str, Training]
@@ -37,7 +41,7 @@ def learning_curves(trainings: Trainings) -> dict[str, Figure]:
     # Where moves are free, the return cannot tell a short route from a long one.
     if any(one.settings.step_reward == 0 for one in played.values()):
         moves = [_curve(title, _finished(one.lengths)) for title, one in played.items()]
-        y = Axis("Moves", log=True)
+        y = Axis("Moves", log=True, ticks=_ROUND_NUMBERS)
         figures["moves"] = chart(f"Moves {spread}", moves, Axis("Episode"), y, height=280)
     return figures
 
@@ -85,25 +89,31 @@ def parameter_sweep(
     episodes = min(settings.episodes, 1000)
     runs = min(settings.runs, ABREAST)
     base = settings.changed(runs=runs, episodes=episodes, max_steps=min(settings.max_steps, 1000))
+    # With free moves and nothing to fall into, every setting earns the same in the end.
+    by_moves = settings.step_reward == 0 and not settings.gridworld().cells_of("HC").any()
     means = np.zeros((len(ys), len(xs)))
     for cell, (row, column) in enumerate(np.ndindex(means.shape)):
         report(cell / means.size)
         trial = base.changed(**{down: ys[row], across: xs[column]})
         (group,) = compiled_groups(learner, trial, seed, Job(), lambda _: None)
-        means[row, column] = mean_return(list(group.tables.returns))
+        means[row, column] = (group.tables.lengths if by_moves else group.tables.returns)[
+            :, -LAST_EPISODES:
+        ].mean()
     links = [
         ["?" + LAB.query(settings.changed(**{down: y, across: x}), seed) for x in xs] for y in ys
     ]
-    floor = np.percentile(means, 20)
+    # One disastrous corner would otherwise leave every other cell the same shade.
+    low, high = np.percentile(means, [0, 80] if by_moves else [20, 100])
+    measure = "Moves" if by_moves else "Return"
     return heat_map(
         means,
         rows=ys,
         columns=xs,
-        title=f"Late return of {runs} runs of {episodes:,} episodes. Choose a cell to run it.",
+        title=f"{measure} in late episodes, over {runs} runs. Choose a cell to run it.",
         x_label=x_label,
         y_label=y_label,
-        # One disastrous corner would otherwise leave every other cell the same shade.
-        value_range=(floor, means.max()) if floor < means.max() else None,
+        value_range=(low, high) if low < high else None,
+        colours=("accent", "surface") if by_moves else ("surface", "accent"),
         links=links,
     )
 

@@ -3,8 +3,18 @@
 import { greedyActions } from "./film.js";
 import { brief, css, mix, readPalette } from "./ink.js";
 
-const OFFSETS = [[0, -1], [1, 0], [0, 1], [-1, 0]]; // up, right, down, left, as [x, y]
-const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+const OFFSETS = [
+  [0, -1],
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+]; // up, right, down, left, as [x, y]
+const CORNERS = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
 const LARGEST_CELL = 190;
 const TRAIL = 40;
 const WHITE = [255, 255, 255];
@@ -124,7 +134,8 @@ export class Board {
         if (size >= 20) pen.stroke();
         const [x, y] = OFFSETS[action];
         const weight = arrows.includes(action) ? 700 : 400;
-        if (size >= 58) this.#text(pen, brief(value, size < 160 ? 2 : 3), x * 0.305, y * 0.35, 0.145, weight);
+        if (size >= 58)
+          this.#text(pen, brief(value, size < 160 ? 2 : 3), x * 0.305, y * 0.35, 0.145, weight);
       });
       for (const action of arrows) this.#arrow(pen, action, size >= 58 ? 0.1 : 0.2);
     } else if (view === "values") {
@@ -196,7 +207,10 @@ export class Board {
       this.#triangle(pen, action);
       pen.fillStyle = css(colour, 0.18);
       pen.fill();
-      for (const [ink, width] of [[this.palette.paper, 0.07], [colour, 0.04]]) {
+      for (const [ink, width] of [
+        [this.palette.paper, 0.07],
+        [colour, 0.04],
+      ]) {
         Object.assign(pen, { strokeStyle: css(ink), lineWidth: Math.max(this.size * width, 2) });
         pen.stroke();
       }
@@ -230,7 +244,12 @@ export class Board {
     pen.save();
     pen.rotate((action * Math.PI) / 2);
     pen.beginPath();
-    for (const [x, y] of [[0, -1.2], [0.7, 0.1], [0, -0.2], [-0.7, 0.1]]) {
+    for (const [x, y] of [
+      [0, -1.2],
+      [0.7, 0.1],
+      [0, -0.2],
+      [-0.7, 0.1],
+    ]) {
       pen.lineTo(x * reach, y * reach);
     }
     pen.fillStyle = css(this.palette.ink);

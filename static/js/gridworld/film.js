@@ -155,7 +155,11 @@ class Reel {
       this.#chapter++;
       this.#applyLog(this.#logStarts[this.#chapter]);
       const { entry, value, visits } = this.#patches;
-      for (let at = this.#patchStarts[this.#chapter]; at < this.#patchStarts[this.#chapter + 1]; at++) {
+      for (
+        let at = this.#patchStarts[this.#chapter];
+        at < this.#patchStarts[this.#chapter + 1];
+        at++
+      ) {
         this.q[entry[at]] = value[at];
         this.visits[entry[at]] = visits[at];
       }

@@ -9,7 +9,10 @@ export function readPalette(element) {
   const palette = {};
   for (const name of [...NAMES, ...OWN]) {
     probe.style.color = `var(--${OWN.includes(name) ? "grid-" : ""}${name})`;
-    palette[name] = getComputedStyle(probe).color.match(/[\d.]+/g).slice(0, 3).map(Number);
+    palette[name] = getComputedStyle(probe)
+      .color.match(/[\d.]+/g)
+      .slice(0, 3)
+      .map(Number);
   }
   probe.remove();
   return palette;

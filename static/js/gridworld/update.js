@@ -44,7 +44,11 @@ export class UpdatePanel {
       this.#worded = key;
       const over = "This agent's episode is over.";
       this.#slots.story.textContent = live ? story(reel, step) : step ? over : idle;
-      this.#slots.sums.replaceChildren(...sums(reel, live && step).flat().map(cell));
+      this.#slots.sums.replaceChildren(
+        ...sums(reel, live && step)
+          .flat()
+          .map(cell),
+      );
     }
     const hasLine = Boolean(live) && !Number.isNaN(step.target);
     this.#line.classList.toggle("shown", hasLine);
@@ -54,7 +58,7 @@ export class UpdatePanel {
   #drawLine({ old, target, new: written }, share) {
     const [low, high] = [Math.min(old, target, written), Math.max(old, target, written)];
     const place = (value) =>
-      LEFT_END + (RIGHT_END - LEFT_END) * (high > low ? (value - low) / (high - low) : 0.5);
+      LEFT_END + (RIGHT_END - LEFT_END) * (figure(high) !== figure(low) ? (value - low) / (high - low) : 0.5);
     const now = place(old) + (place(written) - place(old)) * share;
     const crowded = Math.abs(place(old) - place(target)) < 110;
     for (const [name, value, x] of [
@@ -79,7 +83,9 @@ function story({ world, agent }, step) {
   if (!step.moved) return `Looking back, it updates its first “${ACTIONS[action]}” from ${where}.`;
   const events = [
     direction !== action && `slips ${ACTIONS[direction]}`,
-    { G: "reaches the goal", H: "falls into a pit", C: "falls off the cliff" }[world.cells[landing]],
+    { G: "reaches the goal", H: "falls into a pit", C: "falls off the cliff" }[
+      world.cells[landing]
+    ],
     landing === state && "stays put",
   ].filter(Boolean);
   let after = "";
@@ -108,17 +114,22 @@ function sums({ world, agent }, step) {
   const [reward, gamma, alpha] = [step.reward, world.gamma, step.alpha].map((x) => figure(x));
   const [old, target, written] = ["old", "target", "new"].map((name) => [name, figure(step[name])]);
   if (nextValue) {
+    // An error too small to show in the numbers beside it would look like a slip.
+    const error = old[1] === target[1] ? 0 : step.error;
+    const equals = error === step.error ? "=" : "≈";
     const numbers = [
       [`= ${reward} + ${gamma} × ${term(step.nextValue)} = `, target],
-      ["= ", target, " − ", ["old", term(step.old)], ` = ${figure(step.error)}`],
-      ["= ", old, ` + ${alpha} × ${term(step.error)} = `, written],
+      ["= ", target, " − ", ["old", term(step.old)], ` ${equals} ${figure(error)}`],
+      ["= ", old, ` + ${alpha} × ${term(error)} = `, written],
     ];
     const rows = formulas(step.terminal ? "0 (the end)" : nextValue);
     return rows.map((row, at) => [...row, numbers[at]]);
   }
   // These agents' working is wrong, hidden or the student's own, so only its ends are shown.
   const nextRow = step.nextRow.map((value) => figure(value)).join(", ");
-  const working = Number.isNaN(step.target) ? "" : ["from ", targetWord, " ", target, `, δ ${figure(step.error)}`];
+  const working = Number.isNaN(step.target)
+    ? ""
+    : ["from ", targetWord, " ", target, `, δ ${figure(step.error)}`];
   return [
     [[oldWord], ["= ", old], `r = ${reward}, γ = ${gamma}, α = ${alpha}`],
     ["Q(s′,·)", step.terminal ? "is terminal" : "holds", nextRow],

@@ -26,7 +26,11 @@ const linkedFrame = /^\d+$/.test(notes.get("frame")) ? Number(notes.get("frame")
 let film;
 // These come before the player, which would otherwise take the arrow keys.
 const driver = driveWithKeys(root, () => picker("mode") === "drive");
-const painter = paintWithPointer(seats, () => picker("mode") === "paint" && picker("brush"), redraw);
+const painter = paintWithPointer(
+  seats,
+  () => picker("mode") === "paint" && picker("brush"),
+  redraw,
+);
 const player = new Player(root);
 
 async function load() {
@@ -87,15 +91,17 @@ function draw(index, share) {
 function idleWords(reel, index) {
   if (picker("mode") === "paint") return "After each stroke, it learns the new map from scratch.";
   if (index === 0) return "Nothing has been learned yet.";
-  if (reel.agent.kind === "value-iteration") return "Each sweep sets every entry to E[r + γ·max Q(s′,·)].";
-  if (index < film.length - 1) return "A new episode begins. The yellow band is the greedy route so far.";
-  return "What it learned, with its greedy route in yellow. Play shows how.";
+  if (reel.agent.kind === "value-iteration") return "A sweep sets Q to E[r + γ·max Q(s′,·)].";
+  if (index < film.length - 1)
+    return "A new episode begins. The yellow band is the greedy route so far.";
+  return "What it learned, with its greedy route in yellow.";
 }
 
 function describe(index, sweeps) {
   const { chapter, row } = film.locate(index);
   const [done, total] = [film.chapters[chapter], film.chapters.at(-1)];
-  const counted = (count, thing) => `${count.toLocaleString("en-GB")} ${thing}${count === 1 ? "" : "s"}`;
+  const counted = (count, thing) =>
+    `${count.toLocaleString("en-GB")} ${thing}${count === 1 ? "" : "s"}`;
   if (sweeps) return `After ${counted(done, "sweep")}`;
   if (done === total) return `After ${counted(done, "episode")}`;
   return `Episode ${(done + 1).toLocaleString("en-GB")}, ${row ? `step ${row}` : "at the start"}`;
@@ -137,7 +143,7 @@ root.querySelector("[data-ask]").addEventListener("click", () => {
   noteInAddress();
   const { chapter, row } = film.locate(player.index);
   const form = document.getElementById("grid-question");
-  form.elements.row.value = film.reels[0].nextUpdate(chapter, row);
+  form.elements.row.value = Math.max(film.reels[0].nextUpdate(chapter, row), 0);
   form.submit();
 });
 
