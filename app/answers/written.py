@@ -1,5 +1,6 @@
 """Prose with maths, which a person marks against a rubric."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from app.answers.kind import Kind, Reading, Scene
 from app.formulas import Entry, Formula, UnreadableError, Value, constant
 
 LONGEST = 20_000
+_MATHS = re.compile(r"\$\$?([^$]+)\$\$?")
 
 
 class Written(Kind):
@@ -53,4 +55,4 @@ class Written(Kind):
         return {"text": text, "marks": len(self.rubric), "longest": LONGEST}
 
     def preview(self, text: str) -> str:
-        return f"\n\n{text}" if "$" in text[:LONGEST] else ""
+        return "; ".join(f"${latex.strip()}$" for latex in _MATHS.findall(text[:LONGEST]))

@@ -1,0 +1,1 @@
+"""Written answers: drafting, handing in, and marking by the student or by staff."""

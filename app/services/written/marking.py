@@ -1,0 +1,172 @@
+"""The queue of written answers, and the marks that staff give them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Select, func, select
+
+from app.db.sql import AnyRow
+from app.db.tables.corrections import flags
+from app.db.tables.people import accounts as account_rows
+from app.db.tables.work import drafts, grades, variants
+from app.db.tables.written import written_answers
+from app.errors import ForbiddenError, UserError
+from app.grading import Mark
+from app.services import audit, coursework, derived
+from app.services import work as history
+from app.services.people import USER_COLUMNS, Role, User, students_of
+from app.services.use_case import Tx, reads, writes
+from app.services.written import answers, rubrics
+from app.services.written.answers import Answer
+
+SHOWN = 100
+LONGEST_COMMENT = 4000
+
+_WAITS = written_answers.c.marks.is_(None)
+# One question's answers come together, so that the marker keeps one rubric in mind.
+_ORDER = (variants.c.context, variants.c.item_id, variants.c.id)
+
+
+@dataclass(frozen=True)
+class Queue:
+    waiting: Sequence[AnyRow]
+    waiting_count: int
+    marked: Sequence[AnyRow]
+    # Titles by context.
+    assignments: dict[str, str]
+    drafts_left: int
+    open_flags: int
+
+
+@dataclass(frozen=True)
+class Desk:
+    answer: Answer
+    # The grade that the marker is looking at, and who gave it.
+    grade_id: int
+    marker: str | None
+    waiting_count: int
+    next_id: int | None
+
+
+def _answers(tx: Tx, for_credit: bool) -> Select[Any]:
+    contexts = [assignment.context for assignment in coursework.load_all(tx)]
+    assigned = variants.c.context.in_(contexts)
+    return (
+        select(written_answers, variants.c.item_id, variants.c.context, account_rows.c.name)
+        .select_from(written_answers.join(variants).join(account_rows))
+        .where(students_of(tx.user), assigned if for_credit else ~assigned)
+    )
+
+
+def _count(tx: Tx, query: Select[Any]) -> int:
+    return int(tx.sql.scalar(select(func.count()).select_from(query.subquery())))
+
+
+@reads(Role.ASSISTANT, slow=True)
+def queue(tx: Tx, for_credit: bool) -> Queue:
+    found = _answers(tx, for_credit)
+    newest = written_answers.c.handed_in_at.desc()
+    reports = select(flags.c.id).select_from(flags.join(variants).join(account_rows))
+    reports = reports if tx.user.is_instructor else reports.where(students_of(tx.user))
+    return Queue(
+        tx.sql.all(found.where(_WAITS).order_by(*_ORDER).limit(SHOWN)),
+        _count(tx, found.where(_WAITS)),
+        tx.sql.all(found.where(~_WAITS).order_by(newest).limit(SHOWN)),
+        {assignment.context: assignment.title for assignment in coursework.load_all(tx)},
+        len(_drafts_left(tx)),
+        _count(tx, reports.where(flags.c.resolved_at.is_(None))),
+    )
+
+
+def _latest_grade(tx: Tx, answer: Answer) -> AnyRow:
+    if not answer.work.tries or answer.student.id == tx.user.id:
+        raise ForbiddenError("You cannot give staff marks to your own answer.")
+    return tx.sql.run(
+        select(grades.c.id, grades.c.grader_id, account_rows.c.name)
+        .join_from(grades, account_rows, isouter=True)
+        .where(grades.c.submission_id == answer.work.tries[-1].id)
+        .order_by(grades.c.id.desc())
+        .limit(1)
+    ).one()
+
+
+def _waiting_after(tx: Tx, answer: Answer) -> list[int]:
+    """The others that wait, starting after this one and coming round to those skipped."""
+    this = answer.work.id
+    query = _answers(tx, answer.assignment is not None).where(_WAITS | (variants.c.id == this))
+    ids = list(tx.sql.run(query.with_only_columns(variants.c.id).order_by(*_ORDER)).scalars())
+    return ids[ids.index(this) + 1 :] + ids[: ids.index(this)] if this in ids else ids
+
+
+@reads(Role.ASSISTANT, slow=True)
+def desk(tx: Tx, variant_id: int) -> Desk:
+    answer = answers.load(tx, variant_id)
+    grade, others = _latest_grade(tx, answer), _waiting_after(tx, answer)
+    return Desk(answer, grade.id, grade.name, len(others), next(iter(others), None))
+
+
+def store(tx: Tx, work: history.Work, points: list[int], comment: str) -> None:
+    """A mark is a new grade of the same submission, so lateness goes by when it was handed in."""
+    given = Mark("marked", feedback=comment, value=points)
+    attempt = replace(
+        work.tries[-1],
+        marks={rubrics.part_of(work.exercise): given},
+        score=len(points) / rubrics.out_of(work.exercise),
+    )
+    tx.sql.insert(grades, **history.grade_row(tx, work, attempt, tx.user.id))
+    derived.revise(tx, [work], [replace(work, tries=[*work.tries[:-1], attempt])])
+
+
+@writes(Role.ASSISTANT)
+def give(tx: Tx, variant_id: int, seen: int | None, ticked: Sequence[str], comment: str) -> int:
+    """Return the marks given. `seen` is the grade that the form was opened on."""
+    answer = answers.load(tx, variant_id)
+    work, grade = answer.work, _latest_grade(tx, answer)
+    points, comment = rubrics.awarded(work.exercise, ticked), comment.replace("\r\n", "\n").strip()
+    if len(comment) > LONGEST_COMMENT:
+        raise UserError(f"Keep the comment to {LONGEST_COMMENT:,} characters.")
+    old = answer.staff_mark
+    if old and (old.value, old.feedback) == (points, comment):
+        return len(points)
+    if old and grade.id != seen and grade.grader_id != tx.user.id:
+        raise UserError(
+            f"{grade.name or 'Someone'} gave this {len(old.value)} of {answer.out_of} while you "
+            "had it open. Save again to replace that mark with yours."
+        )
+    store(tx, work, points, comment)
+    what = f"Gave “{work.exercise.title}” {len(points)} of {answer.out_of}."
+    audit.record(tx, what, about=work.user_id)
+    return len(points)
+
+
+def _drafts_left(tx: Tx) -> list[AnyRow]:
+    """Drafts whose students can no longer hand them in."""
+    left = []
+    for assignment in coursework.load_all(tx):
+        if tx.now <= assignment.closes_at and not assignment.minutes:
+            continue
+        saved = tx.sql.all(
+            select(*USER_COLUMNS, drafts)
+            .select_from(drafts.join(variants).join(account_rows))
+            .where(students_of(tx.user), variants.c.context == assignment.context)
+        )
+        left += [
+            row
+            for row in saved
+            if row.typed and tx.now > coursework.window(tx, assignment, User.from_row(row)).ends_at
+        ]
+    return left
+
+
+@writes(Role.ASSISTANT, slow=True)
+def collect_drafts(tx: Tx) -> int:
+    """Hand in the drafts left when time ran out, each as of when it was last saved."""
+    collected = 0
+    for row in _drafts_left(tx):
+        work = history.by_id(tx, row.variant_id)
+        if work and work.exercise.written and not work.tries:
+            answers.submit(replace(tx, now=row.at), work, row.typed)
+            audit.record(tx, f"Collected a draft of “{work.exercise.title}”.", about=work.user_id)
+            collected += 1
+    return collected
