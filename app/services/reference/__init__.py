@@ -1,0 +1,1 @@
+"""Finding one's way round the course: units, the glossary, search and prerequisites."""
