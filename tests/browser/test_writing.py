@@ -1,0 +1,60 @@
+from playwright.sync_api import expect
+
+from tests.support.coursework import assign, points_of
+
+QUESTION = "exam-advanced-q"
+
+
+def test_typing_is_kept_through_a_dropped_connection_and_an_expired_log_in(room, tab_of):
+    ada = room.person("ada")
+    tab = tab_of(ada)
+    tab.goto(f"/exercises/{QUESTION}")
+    box = tab.get_by_label("Your answer")
+    box.fill("First $x^2$")
+    expect(tab.locator("#preview msup")).to_be_visible()
+
+    tab.route("**/draft", lambda route: route.abort())
+    box.fill("Typed offline")
+    expect(tab.locator("#unsaved")).to_contain_text("cannot be reached")
+    tab.unroute("**/draft")
+    tab.reload()
+    expect(box).to_have_value("Typed offline")
+    expect(tab.locator("#saved")).to_have_text("Draft saved.")
+
+    cookies = tab.context.cookies()
+    tab.context.clear_cookies()
+    box.fill("Typed logged out")
+    expect(tab.locator("#unsaved")).to_contain_text("log-in has run out")
+    tab.context.add_cookies(cookies)
+    tab.reload()
+    expect(tab.locator("#saved")).to_have_text("Draft saved.")
+    assert "Typed logged out" in ada.get(f"/exercises/{QUESTION}").text
+
+
+def test_staff_mark_one_answer_after_another_by_keyboard(room, tab_of):
+    teacher, students = room.instructor(), [room.person("ada"), room.person("bob")]
+    homework = assign(teacher, {QUESTION: 7})
+    for student in students:
+        page = student.get(f"/exercises/{QUESTION}?assignment={homework}")
+        student.send(page, {"text": "An answer.", "_do": "hand-in"})
+    tab = tab_of(teacher)
+    tab.goto("/staff/marking")
+    tab.get_by_role("link", name="Start marking").press("Enter")
+    expect(tab.get_by_role("checkbox").first).to_be_focused()
+    tab.keyboard.type("13cSee 2 as well")
+    expect(tab.get_by_label("Comment")).to_have_value("See 2 as well")
+    tab.keyboard.press("Control+Enter")
+    expect(tab.get_by_role("heading", name="Bob")).to_be_visible()
+    expect(tab.get_by_role("checkbox").first).to_be_focused()
+    tab.keyboard.type("a7\n")
+    expect(tab.get_by_text("Nothing is waiting")).to_be_visible()
+    assert [points_of(student, homework) for student in students] == [2, 6]
+
+
+def test_a_term_opens_by_keyboard_with_no_script(room, tab_of):
+    tab = tab_of(room.person("ada"), java_script_enabled=False)
+    tab.goto("/topics/advanced-q")
+    tab.get_by_role("button", name="target network").first.press("Enter")
+    expect(tab.locator(":popover-open")).to_contain_text("The problems of deep Q-learning")
+    tab.keyboard.press("Escape")
+    expect(tab.locator(":popover-open")).to_have_count(0)
