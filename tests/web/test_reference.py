@@ -2,6 +2,7 @@ from itertools import combinations
 
 import pytest
 
+from app.db.tables.people import course_info
 from app.exercises import Topic, draw
 from app.grading import mark
 from app.services.reference import prerequisites
@@ -64,12 +65,20 @@ def test_search_reads_a_question_but_not_its_answer_hint_or_solution(room, ada):
 
 
 def test_odd_searches_are_harmless(ada):
-    assert [ada.get("/search", params={"q": q}).status for q in ("", "(*", "x" * 201)] == [200, 200, 422]
+    assert [ada.get("/search", params={"q": q}).status for q in ("", "(*", "x" * 201)] == [
+        200,
+        200,
+        422,
+    ]
     assert not ada.get("/search", params={"q": '"><b>max'}).soup.select("main b")
 
 
 def test_a_hidden_unit_is_nowhere_to_be_found(room, ada):
-    room.within(lambda tx: tx.sql.run(course_info.update(), HIDE))
+    room.within(
+        lambda tx: tx.sql.run(
+            course_info.update(), unit_opens={"deep-rl": "2027-06-01T00:00:00+00:00"}
+        )
+    )
     for path in ("/glossary", "/search?q=dagger", "/map", "/topics/q-learning"):
         assert not links(ada.get(path), "a[href='/topics/imitation'], .hits a, [rel=next]")
     assert [ada.get(f"/units/deep-rl{end}").status for end in ("", "/revision")] == [404, 404]
@@ -79,7 +88,9 @@ def test_coverage_is_ticked_from_the_students_own_work(room, ada):
     def cell(person):
         return person.get("/units/deep-rl").soup.select_one("[data-topic=imitation] td").text
 
-    source = "---\ntitle: Sum\nlevel: 3\ngiven: {x: 'between(1, 999)'}\nparts: {y: {answer: x}}\n---\n"
+    source = (
+        "---\ntitle: Sum\nlevel: 3\ngiven: {x: 'between(1, 999)'}\nparts: {y: {answer: x}}\n---\n"
+    )
     for name in ("one", "two", "three"):
         room.write_content(f"deep-rl/imitation/{name}.md", source + "Copy <<x>>.")
         page = ada.get(f"/exercises/{name}")
@@ -91,7 +102,9 @@ def test_the_past_paper_has_its_35_marks_and_the_sheet_its_facts_and_hooks(ada):
     marks = [each.text for each in ada.get("/units/deep-rl").soup.select(".past .eyebrow")]
     assert marks == ["Q1 · 14 marks", "Q2 · 7 marks", "Q3 · 7 marks", "Q4 · 7 marks"]
     sheet = ada.get("/units/deep-rl/revision").soup
-    counts = [len(sheet.select(each)) for each in (".essentials li", ".essentials dt", "section > math")]
+    counts = [
+        len(sheet.select(each)) for each in (".essentials li", ".essentials dt", "section > math")
+    ]
     assert counts == [10, 5, 8]
     assert {ada.get(f"/units/foundations{end}").status for end in ("", "/revision")} == {200}
 
