@@ -3,9 +3,9 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from app.services import derived
+from app.services import coursework, derived
 from app.services.people import Role
-from app.services.written import demo
+from app.services.written import demo, marking
 from tests.support.coursework import assign, points_of
 
 QUESTION = "exam-advanced-q"
@@ -121,6 +121,17 @@ def test_staff_marks_become_points_and_can_be_changed(room, ada, teacher):
     assert "1 / 7" in teacher.get("/staff/marking").text
     room.wait(days=7)
     assert OUTLINE in ada.get(page.path).text
+
+
+def test_an_answer_is_awaited_until_it_is_marked(room, ada, teacher):
+    def awaited(tx):
+        return marking.awaited(tx, coursework.load(tx, homework), ada.user.id)
+
+    homework = assign(teacher, {QUESTION: 7})
+    page = write(ada, assignment=homework)
+    assert room.within(awaited) == {QUESTION}
+    teacher.send(teacher.get(desk_of(page)))
+    assert room.within(awaited) == set()
 
 
 def test_a_late_answer_earns_late_credit(room, ada, teacher):

@@ -63,6 +63,16 @@ def _count(tx: Tx, query: Select[Any]) -> int:
     return int(tx.sql.scalar(select(func.count()).select_from(query.subquery())))
 
 
+def waiting_count(tx: Tx, for_credit: bool = True) -> int:
+    return _count(tx, _answers(tx, for_credit).where(_WAITS))
+
+
+def awaited(tx: Tx, assignment: coursework.Assignment, user_id: int) -> set[str]:
+    """The items that a student has handed in, and that staff have yet to mark."""
+    theirs = select(variants.c.item_id).filter_by(user_id=user_id, context=assignment.context)
+    return set(tx.sql.run(theirs.join(written_answers).where(_WAITS)).scalars())
+
+
 @reads(Role.ASSISTANT, slow=True)
 def queue(tx: Tx, for_credit: bool) -> Queue:
     found = _answers(tx, for_credit)
@@ -71,7 +81,7 @@ def queue(tx: Tx, for_credit: bool) -> Queue:
     reports = reports if tx.user.is_instructor else reports.where(students_of(tx.user))
     return Queue(
         tx.sql.all(found.where(_WAITS).order_by(*_ORDER).limit(SHOWN)),
-        _count(tx, found.where(_WAITS)),
+        waiting_count(tx, for_credit),
         tx.sql.all(found.where(~_WAITS).order_by(newest).limit(SHOWN)),
         {assignment.context: assignment.title for assignment in coursework.load_all(tx)},
         len(_drafts_left(tx)),
