@@ -3,7 +3,8 @@
 from app.exercises.course import Course, load_course
 from app.exercises.files import Problem
 from app.exercises.lessons import Card, Term, Topic, Unit
-from app.exercises.markup import markdown_html, maths_html
+from app.exercises.markup import markdown_html
+from app.exercises.maths import maths_html
 from app.exercises.mistakes import Mistake
 from app.exercises.model import LEVELS, Exercise, Part, Variant
 from app.exercises.pages import (

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from app.exercises.exam import Exam, read_exam
-from app.exercises.markup import FIGURE_SCOPE, maths_html, page_html
+from app.exercises.markup import FIGURE_SCOPE, page_html
+from app.exercises.maths import maths_html
 from app.exercises.mistakes import title_from
 from app.exercises.model import Exercise, Source
 from app.formulas import Document, Entry, Text

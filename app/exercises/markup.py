@@ -1,4 +1,4 @@
-"""Markdown and LaTeX to HTML. Raw HTML stays text, and nothing is loaded from elsewhere."""
+"""Markdown with maths to HTML. Raw HTML stays text, and nothing is loaded from elsewhere."""
 
 import re
 from collections.abc import Mapping
@@ -9,9 +9,9 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
-from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from app.exercises.maths import maths_html
 from app.figures import FIGURES
 from app.formulas import Page, Scope, Values, to_json
 from app.formulas.compiler import function_key
@@ -20,15 +20,8 @@ from app.formulas.printing import SLOT
 from app.formulas.text import FigureCall
 
 FIGURE_SCOPE = Scope(functions=dict.fromkeys(FIGURES))
-MATHS_ERROR = re.compile(r'<code class="maths-error" title="(.*?)">(.*?)</code>', re.DOTALL)
 IMAGE = re.compile(r"!\[[^\]]*\]\(([^)\s]+)")
 
-# LaTeX knows only fixed colours, so each macro takes one that is then swapped for a variable.
-_COLOURS = {"old": 1, "target": 2, "new": 3}
-_MATHS = LatexToMathML(
-    macros={name: rf"{{\color[RGB]{{0,0,{blue}}}#1}}" for name, blue in _COLOURS.items()},
-    fancy_error=False,
-)
 # Markdown escapes every "<" in text, so only the parser itself can write this tag.
 _LATEX = re.compile(r"<latex( display)?>(.*?)</latex>", re.DOTALL)
 _IMG = re.compile(r'<img src="([^"]*)" alt="([^"]*)"(?: title="([^"]*)")?[^>]*>')
@@ -61,19 +54,6 @@ def _markdown() -> MarkdownIt:
         double_inline=True,
         renderer=_hold_maths,
     )
-
-
-@lru_cache(maxsize=8192)
-def maths_html(latex: str, display: bool = False) -> Markup:
-    """Return MathML, or the LaTeX itself, marked as an error, if it cannot be converted."""
-    try:
-        mathml = _MATHS.convert_with_local_state(latex, displaystyle=display)
-    except LatexError as error:
-        return Markup('<code class="maths-error" title="{}">{}</code>').format(error, latex)
-    if "color:" in mathml:
-        for name, blue in _COLOURS.items():
-            mathml = mathml.replace(f"color:#{blue:06x}", f"color:var(--{name})")
-    return Markup(mathml)
 
 
 def _structure(source: str, inline: bool) -> str:

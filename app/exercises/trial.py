@@ -7,7 +7,7 @@ from html import unescape
 from app.errors import UserError
 from app.exercises import pages
 from app.exercises.lessons import Topic, Unit
-from app.exercises.markup import MATHS_ERROR
+from app.exercises.maths import MATHS_ERROR
 from app.exercises.mistakes import Mistake
 from app.exercises.model import Exercise, Variant
 from app.exercises.variants import classic, draw
@@ -75,7 +75,7 @@ def try_out(content: Content) -> None:
 def blemishes(html: str, source: str, line: int) -> Iterator[tuple[int, str]]:
     """Yield a line and a message for maths that failed, or that was not seen as maths."""
     for found in MATHS_ERROR.finditer(html):
-        why, latex = unescape(found[1]).partition(": ")[2], unescape(found[2])
+        why, latex = unescape(found[1]), unescape(found[2])
         command = re.search(r"\\\w+", why)
         where = line_of(command[0] if command else latex[:20], source, line)
         yield where, f"The maths `{latex[:60]}` cannot be set. {why}"

@@ -180,6 +180,15 @@ def test_anyones_markdown_stays_text(text):
     assert not any(mark in html for mark in ("<script", "<img", 'href="javascript', '" onerror'))
 
 
+@pytest.mark.parametrize(
+    "latex",
+    ["{" * 9000 + "x" + "}" * 9000, "{" * 1900 + "x", r"\sqrt" * 390 + " x", r"\def\a{{\a}}\a"],
+    ids=["long", "deep", "chained", "recursive"],
+)
+def test_maths_that_could_overflow_the_stack_is_shown_as_text(latex):
+    assert "maths-error" in markdown_html(f"${latex}$")
+
+
 def test_prices_are_not_maths_and_the_three_colours_follow_the_page():
     assert "<math" not in markdown_html("$5 or $10")
     html = markdown_html(r"$\old{a} \target{b} \new{c}$")
