@@ -6,13 +6,14 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 import numpy as np
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, select
 
+from app.answers.written import LONGEST as LONGEST_ANSWER
 from app.db.sql import AnyRow, Upsert
 from app.db.tables.study import papers
 from app.db.tables.work import drafts, variants
 from app.errors import ForbiddenError, NotFoundError, UserError
-from app.exercises import Exercise, draw, read_form
+from app.exercises import Exercise, Unit, draw, read_form
 from app.grading import mark, preview
 from app.mastery import setting
 from app.mastery.learner import Ladder
@@ -21,13 +22,13 @@ from app.services import work as history
 from app.services.people import Role
 from app.services.practice import Form, new_seed
 from app.services.study import learners
-from app.services.use_case import Tx, writes
+from app.services.use_case import Caller, Tx, writes
 from app.services.work import Work
+from app.services.written.rubrics import out_of
 
 MOST_QUESTIONS = 20
 SHORTEST, LONGEST = 5, 240
 PLACEMENT_MINUTES_EACH = 8
-LONGEST_ANSWER = 20_000
 _PREFIX = "paper:"
 
 
@@ -94,15 +95,14 @@ def own(tx: Tx, paper_id: int) -> Paper:
     return Paper.from_row(row)
 
 
+def asked_in(paper: Paper) -> ColumnElement[bool]:
+    """A condition on `variants`."""
+    theirs = (variants.c.user_id == paper.user_id) & variants.c.item_id.in_(paper.marks)
+    return theirs & (variants.c.context == paper.context)
+
+
 def questions_of(tx: Tx, paper: Paper) -> list[Work]:
-    return list(
-        history.matching(
-            tx,
-            variants.c.user_id == paper.user_id,
-            variants.c.item_id.in_(paper.marks),
-            variants.c.context == paper.context,
-        )
-    )
+    return list(history.matching(tx, asked_in(paper)))
 
 
 def drafts_of(tx: Tx, works: Sequence[Work]) -> dict[int, dict[str, str]]:
@@ -126,7 +126,7 @@ def _chosen(tx: Tx, topic_ids: Sequence[str]) -> list[Ladder]:
     return chosen
 
 
-def checked_minutes(minutes: int | None) -> int:
+def _checked_minutes(minutes: int | None) -> int:
     if minutes is None or not SHORTEST <= minutes <= LONGEST:
         raise UserError(f"Allow from {SHORTEST} to {LONGEST} minutes.")
     return minutes
@@ -136,7 +136,7 @@ def checked_minutes(minutes: int | None) -> int:
 def start_placement(tx: Tx, topic_ids: Sequence[str]) -> int:
     exercises = setting.placement(_chosen(tx, topic_ids), learners.withheld(tx))
     marks = {exercise: len(exercise.parts) for exercise in exercises}
-    return start(tx, Kind.PLACEMENT, marks, PLACEMENT_MINUTES_EACH * len(exercises))
+    return _start(tx, Kind.PLACEMENT, marks, PLACEMENT_MINUTES_EACH * len(exercises))
 
 
 @writes(Role.STUDENT, slow=True)
@@ -146,10 +146,30 @@ def start_mock(tx: Tx, topic_ids: Sequence[str], count: int | None, minutes: int
     rng = np.random.default_rng(new_seed())
     exercises = setting.mock(_chosen(tx, topic_ids), learners.withheld(tx), count, rng)
     marks = {exercise: len(exercise.parts) for exercise in exercises}
-    return start(tx, Kind.MOCK, marks, checked_minutes(minutes))
+    return _start(tx, Kind.MOCK, marks, _checked_minutes(minutes))
 
 
-def start(tx: Tx, kind: Kind, marks: Mapping[Exercise, int], minutes: int) -> int:
+def written_papers(caller: Caller) -> dict[Unit, dict[Exercise, int]]:
+    """For each open unit that is examined in writing, its questions and their marks."""
+    written = caller.course.written
+    return {
+        unit: {written[id]: out_of(written[id]) for id in unit.exam.questions if id in written}
+        for unit in caller.course.units.values()
+        if unit.exam and unit.exam.questions and terms.shows_unit(caller, unit.id)
+    }
+
+
+@writes(Role.STUDENT)
+def start_written(tx: Tx, unit_id: str, minutes: int | None) -> int:
+    marks = next((marks for unit, marks in written_papers(tx).items() if unit.id == unit_id), None)
+    if not marks:
+        raise NotFoundError("That part of the course has no written paper.")
+    if not learners.withheld(tx).isdisjoint(question.id for question in marks):
+        raise UserError("One of its questions is in an open assignment. Sit it once that closes.")
+    return _start(tx, Kind.WRITTEN, marks, _checked_minutes(minutes))
+
+
+def _start(tx: Tx, kind: Kind, marks: Mapping[Exercise, int], minutes: int) -> int:
     """Return the new paper's id. One runs at a time, so a repeated post gets the same one."""
     terms.check_no_quiz(tx)
     if tx.user.dropped:

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from sqlalchemy import bindparam, select
 
-from app.db.tables.work import progress
+from app.db.tables.work import progress, variants
 from app.exercises import Field, Mistake, Topic, answer_html, fields, question_html, typed_html
 from app.grading import Mark
 from app.services import catalogue, terms
 from app.services.people import Role
 from app.services.sheets import worked_solution
 from app.services.study import learners, papers
-from app.services.study.papers import Paper
+from app.services.study.papers import Kind, Paper
 from app.services.use_case import Caller, Tx, reads
 from app.services.work import PRACTICE, Work
+from app.services.written.answers import self_marks_of
 
 # A topic is worth revising when less than this share of its marks was earned.
 SECURE = 0.75
@@ -48,6 +49,8 @@ class Question:
     typed: Mapping[str, str]
     # Now part of an assignment, so neither its verdicts nor its solution may be shown.
     withheld: bool
+    # For a written answer, the marks that the student gave it, once they have.
+    self_marked: int | None
 
     @property
     def html(self) -> Markup:
@@ -67,7 +70,11 @@ class Question:
 
     @property
     def earned(self) -> float:
-        return self.marks * self.work.score
+        return self.marks * self.work.score if self.self_marked is None else self.self_marked
+
+    @property
+    def awaits_marking(self) -> bool:
+        return self.work.exercise.written and bool(self.work.tries) and self.self_marked is None
 
     @property
     def parts(self) -> list[MarkedPart]:
@@ -120,7 +127,7 @@ class Script:
 def _by_topic(caller: Caller, questions: list[Question]) -> list[TopicResult]:
     grouped = defaultdict(list)
     for question in questions:
-        if not question.withheld:
+        if not (question.withheld or question.awaits_marking):
             grouped[question.work.exercise.topic].append(question)
     results = []
     for topic in catalogue.open_topics(caller):
@@ -133,7 +140,7 @@ def _by_topic(caller: Caller, questions: list[Question]) -> list[TopicResult]:
                     sum(question.earned for question in asked),
                     sum(question.marks for question in asked),
                     [mistake for name, mistake in caller.course.mistakes.items() if name in names],
-                    [question.work for question in asked if question.work.score < 1],
+                    [question.work for question in asked if question.earned < question.marks],
                 )
             )
     return sorted(results, key=lambda result: result.earned / result.possible)
@@ -144,13 +151,14 @@ def script(tx: Tx, paper_id: int) -> Script:
     paper = papers.own(tx, paper_id)
     terms.check_no_quiz(tx)
     works, withheld = papers.questions_of(tx, paper), learners.withheld(tx)
-    saved = papers.drafts_of(tx, works)
+    saved, self_marks = papers.drafts_of(tx, works), self_marks_of(tx, [work.id for work in works])
     questions = [
         Question(
             work,
             paper.marks[work.item_id],
             work.tries[0].typed if work.tries else saved.get(work.id, {}),
             work.item_id in withheld or not terms.shows_unit(tx, work.exercise.unit),
+            self_marks.get(work.id),
         )
         for work in works
     ]
@@ -169,10 +177,14 @@ def results_of(tx: Tx, user_id: int) -> list[Result]:
     sat = papers.all_of(tx, user_id)
     rows = tx.sql.all(_SCORES, user_id=user_id) if sat else []
     scores = {(context, item_id): score for context, item_id, score in rows}
-    return [
-        Result(paper, sum(n * scores.get((paper.context, id), 0) for id, n in paper.marks.items()))
-        for paper in sat
-    ]
+    results = []
+    for paper in sat:
+        earned = sum(n * scores.get((paper.context, id), 0) for id, n in paper.marks.items())
+        if paper.kind is Kind.WRITTEN:
+            asked = select(variants.c.id).where(papers.asked_in(paper))
+            earned = sum(self_marks_of(tx, tx.sql.run(asked).scalars().all()).values())
+        results.append(Result(paper, earned))
+    return results
 
 
 @reads(Role.STUDENT)

@@ -22,6 +22,7 @@ async def _setting_page(visit: Visit, template: str, error: str | None = None) -
         error=error,
         topics=catalogue.open_topics(visit.caller),
         results=await scripts.own_results(visit.caller),
+        written=papers.written_papers(visit.caller),
         limits=papers,
     )
 
@@ -37,6 +38,16 @@ async def start_mock(visit: SignedIn) -> Response:
         count = visit.whole("questions", "the number of questions")
         minutes = visit.whole("minutes", "the minutes")
         paper_id = await papers.start_mock(visit.caller, visit.texts("topics"), count, minutes)
+    except UserError as error:
+        return await _setting_page(visit, "papers/list.html", str(error))
+    return visit.redirect(f"/papers/{paper_id}")
+
+
+@router.post("/papers/written")
+async def start_written(visit: SignedIn) -> Response:
+    try:
+        minutes = visit.whole("allowed", "the minutes")
+        paper_id = await papers.start_written(visit.caller, visit.text("unit"), minutes)
     except UserError as error:
         return await _setting_page(visit, "papers/list.html", str(error))
     return visit.redirect(f"/papers/{paper_id}")
