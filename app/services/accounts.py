@@ -1,25 +1,23 @@
 """Making and finding accounts."""
 
 import hmac
-import re
 from typing import Any
 
 from sqlalchemy import select
 
 from app.db.tables.people import accounts, course_info
 from app.errors import NotFoundError, UserError
+from app.integrations.class_lists import USERNAME
 from app.services import audit, logins, passwords
 from app.services.people import USER_COLUMNS, Role, User
 from app.services.use_case import Caller, Tx, reads, writes
 
 LONGEST_NAME = 120
-# No slash or lone dots, since a username is also part of an address.
-_USERNAME = re.compile(rf"\w[\w.@+'-]{{0,{LONGEST_NAME - 1}}}")
 
 
 def clean_username(typed: str) -> str:
     username = typed.strip().lower()
-    if not _USERNAME.fullmatch(username):
+    if not USERNAME.fullmatch(username):
         raise UserError(
             f"A username has up to {LONGEST_NAME} letters, digits and . @ + ' - _, with no "
             "spaces, and starts with a letter or digit. An e-mail address will do."

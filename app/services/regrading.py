@@ -97,7 +97,8 @@ def _is_outdated(exercise: Exercise) -> ColumnElement[bool]:
 @reads(Role.INSTRUCTOR, slow=True)
 def _outdated_ids(tx: Tx, exercise: Exercise) -> Sequence[int]:
     query = select(variants.c.id).where(_is_outdated(exercise))
-    return tx.sql.run(query.order_by(variants.c.id)).scalars().all()
+    # By student, since their mastery is worked out again in each batch that has work of theirs.
+    return tx.sql.run(query.order_by(variants.c.user_id, variants.c.id)).scalars().all()
 
 
 def _batches(ids: Sequence[int]) -> list[Sequence[int]]:
@@ -205,8 +206,8 @@ def _still_to_undo(tx: Tx, regrade_id: int) -> Sequence[int]:
     later = select(regrades).filter_by(item_id=regrade.item_id, undone_at=None)
     if tx.sql.first(later.where(regrades.c.id > regrade_id)):
         raise UserError("This exercise was regraded again since. Undo the later regrade first.")
-    ids = select(regraded_variants.c.variant_id).filter_by(regrade_id=regrade_id)
-    return tx.sql.run(ids).scalars().all()
+    ids = select(variants.c.id).join(regraded_variants).filter_by(regrade_id=regrade_id)
+    return tx.sql.run(ids.order_by(variants.c.user_id)).scalars().all()
 
 
 @writes(Role.INSTRUCTOR)
