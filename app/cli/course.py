@@ -7,15 +7,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 if TYPE_CHECKING:
     from app.services.tutor import Tutor
     from app.services.use_case import Caller
+    from app.settings import Settings
 
 T = TypeVar("T")
 
 
-def open_course(data: Path, *, create: bool = False, **settings: Any) -> "Tutor":
-    from app.services.tutor import Tutor
+def settings_of(data: Path, **given: Any) -> "Settings":
     from app.settings import Settings
 
-    return Tutor(Settings(data=data, **settings), create=create)
+    return Settings.read(data=data, **given)
+
+
+def open_course(data: Path, *, create: bool = False, **settings: Any) -> "Tutor":
+    from app.services.tutor import Tutor
+
+    return Tutor(settings_of(data, **settings), create=create)
 
 
 def run_as_host(tutor: "Tutor", action: Callable[["Caller"], Coroutine[Any, Any, T]]) -> T:

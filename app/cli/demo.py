@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.course import open_course, run_as_host
+from app.cli.course import open_course, run_as_host, settings_of
 from app.cli.options import Port
 from app.errors import UserError
 
@@ -35,6 +35,7 @@ def demo(
     from rich.console import Console
     from rich.progress import Progress
 
+    from app.services import storage
     from app.services.demo import populate
     from app.web import server
 
@@ -46,9 +47,10 @@ def demo(
                 f"{folder} holds other files, perhaps a real course. "
                 "Give the demonstration an empty folder with --data."
             )
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        storage.refuse_real_course(settings_of(folder))
+        storage.make_private(folder)
         (folder / MARKER).write_text("Every student in this course is simulated.\n")
-        tutor = open_course(folder, create=True, public_url="")
+        tutor = open_course(folder, create=True, public_url="", host="127.0.0.1", backups_kept=0)
         with Progress(console=Console(stderr=True), transient=True) as progress:
             advance = partial(progress.advance, progress.add_task("Simulating", total=students))
             run_as_host(

@@ -6,12 +6,14 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
+from sqlalchemy import select
+
 from app.db.database import Database
-from app.db.engine import sqlite_engine
+from app.db.faults import reported_to_host
 from app.db.migrate import upgrade
 from app.db.sql import Sql, Upsert
 from app.db.tables.people import course_info
-from app.errors import UserError
+from app.services import backups, storage
 from app.services.info import Info
 from app.services.library import Library
 from app.settings import Settings
@@ -21,24 +23,25 @@ T = TypeVar("T")
 
 class Tutor:
     def __init__(self, settings: Settings, *, create: bool = False) -> None:
-        if create:
-            settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        elif not settings.database_file.exists():
-            raise UserError(
-                f"There is no course in {settings.data}. Name its folder with --data, "
-                "or start one there with `qtutor serve`."
-            )
         self.settings = settings
         self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
-        self.database = Database(sqlite_engine(settings.database_file))
+        self.database = Database(storage.engine_for(settings))
         self._parts: dict[Callable[[Tutor], Any], Any] = {}
         self._library: Library | None = None
-        upgrade(self.database.engine)
-        with self.database.engine.connect() as connection:
-            blank = Info()
-            Sql(connection).run(
-                Upsert(course_info), id=1, title=blank.title, time_zone=blank.time_zone
-            )
+        if create:
+            storage.make_home(settings)
+        with reported_to_host(self.database.engine):
+            if not create:
+                storage.require_course(settings, self.database.engine)
+            self._bring_up_to_date()
+
+    def _bring_up_to_date(self) -> None:
+        engine, blank = self.database.engine, Info()
+        upgrade(engine, before=lambda: backups.keep_before_upgrade(self.settings))
+        with engine.connect() as connection:
+            sql = Sql(connection)
+            if not sql.first(select(course_info.c.id)):
+                sql.run(Upsert(course_info), id=1, title=blank.title, time_zone=blank.time_zone)
 
     @property
     def library(self) -> Library:
@@ -59,9 +62,11 @@ class Tutor:
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
-        watcher = asyncio.create_task(self.library.watch())
+        chores = [self.library.watch(), backups.every_day(self.settings)]
+        tasks = [asyncio.create_task(chore) for chore in chores]
         try:
             yield
         finally:
-            watcher.cancel()
+            for task in tasks:
+                task.cancel()
             await self.database.close()

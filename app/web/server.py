@@ -3,6 +3,7 @@
 import gc
 import os
 import socket
+import sys
 
 import uvicorn
 from fastapi import FastAPI
@@ -11,7 +12,14 @@ from uvicorn.supervisors import Multiprocess
 from app.errors import UserError
 from app.services.tutor import Tutor
 from app.settings import Settings
+from app.web.addresses import own_address
+from app.web.monitoring import start_logging
 from app.web.site import create_site
+
+DRAIN_SECONDS = 20
+# Longer than a proxy keeps an idle connection, or it could send a post down one that is closing.
+KEEP_ALIVE_SECONDS = 125
+OPEN_FILES_WANTED = 16_384
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -26,34 +34,59 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def address_of(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return own_address(*listener.getsockname()[:2])
 
 
 def ready_site(tutor: Tutor | None = None) -> FastAPI:
-    tutor = tutor or Tutor(Settings())
+    tutor = tutor or Tutor(Settings.read())
+    start_logging(tutor.settings)
     tutor.library  # noqa: B018 - loaded before the first request
     site = create_site(tutor)
     # What start-up made lives for good, and walking it would pause every full collection.
     gc.freeze()
+    gc.enable()
+    gc.set_threshold(10_000)
+    # Each statement gives up the interpreter lock, and would wait 5 ms for a dashboard's thread.
+    sys.setswitchinterval(0.0002)
     return site
 
 
+def _allow_many_connections() -> None:
+    """The usual limit, 1,024 open files, is fewer than one hall's browsers."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = OPEN_FILES_WANTED if hard == resource.RLIM_INFINITY else hard
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(most, OPEN_FILES_WANTED)), hard))
+
+
 def run(tutor: Tutor, listener: socket.socket, workers: int = 1) -> None:
-    site = ready_site(tutor) if workers == 1 else f"{__name__}:ready_site"
+    settings = tutor.settings
+    _allow_many_connections()
     config = uvicorn.Config(
-        site,
+        ready_site(tutor) if workers == 1 else f"{__name__}:ready_site",
         factory=workers > 1,
         workers=workers,
         # Addresses hold set-up, join and reset secrets.
         access_log=False,
+        log_config=None,
         log_level="warning",
         server_header=False,
         ws="none",
+        backlog=4096,
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+        # A worker loads the course before it first answers the supervisor.
+        timeout_worker_healthcheck=60,
     )
     if workers == 1:
         uvicorn.Server(config).run([listener])
     else:
-        os.environ["QTUTOR_DATA"] = str(tutor.settings.data)
+        start_logging(settings)
+        gc.enable()
+        tutor.database.disconnect()
+        os.environ.update(QTUTOR_DATA=str(settings.data), QTUTOR_HOST=settings.host)
         Multiprocess(config, sockets=[listener]).run()

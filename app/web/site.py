@@ -9,7 +9,8 @@ from fastapi import FastAPI
 
 from app.services.tutor import Tutor
 from app.web import assets, failures, routes
-from app.web.headers import SecurityHeaders
+from app.web.headers import Gate
+from app.web.monitoring import Monitor
 
 # A route that takes a file states its own, larger limit.
 LARGEST_BODY = 256 * 1024
@@ -31,7 +32,9 @@ def create_site(tutor: Tutor) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     site.state.tutor = tutor
-    site.add_middleware(SecurityHeaders)
+    site.add_middleware(Gate, tutor.settings)
+    if tutor.settings.log_requests or tutor.settings.metrics_token:
+        site.add_middleware(Monitor, tutor)
     failures.add_handlers(site)
     # Routes are tried in order, so the busiest comes first.
     names = [found.name for found in pkgutil.iter_modules(routes.__path__)]

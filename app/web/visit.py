@@ -11,18 +11,25 @@ from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.datastructures import FormData
 
-from app.errors import ForbiddenError, UserError
-from app.services import logins, times
-from app.services.people import Role
+from app.errors import BusyError, ForbiddenError, UserError
+from app.services import logins, rates, times
+from app.services.info import Info
+from app.services.people import VISITOR, Role
 from app.services.tokens import hash_token, new_token
 from app.services.tutor import Tutor
 from app.services.use_case import Caller
+from app.web.addresses import EVERY_INTERFACE, LOOPBACK, network_of, own_address
+from app.web.headers import RETRY_SECONDS
 from app.web.rendering import render
 
 LOGIN_COOKIE = "qtutor"
 NOTE_COOKIE = "qtutor_note"
+KNOWN_COOKIE = "qtutor_known"
+# The server ends a log-in. The cookie outlasts it, so that a form sent just after is still ours.
+YEAR = 365 * 24 * 3600
 LARGEST_ID = 2**31 - 1
 _NO_FORM = FormData()
+_FORM_KEY = "qtutor.form"
 
 
 class LoginNeededError(Exception):
@@ -64,6 +71,12 @@ class Visit:
         root = self.caller.tutor.settings.root
         return path.removeprefix(root) if path.startswith(f"{root}/") else path
 
+    @property
+    def source(self) -> logins.Source:
+        client = self.request.client
+        address = network_of(client.host) if client else ""
+        return logins.Source(address, self.request.cookies.get(KNOWN_COOKIE, ""))
+
     def text(self, name: str) -> str:
         value = self.form.get(name, "")
         return value if isinstance(value, str) else ""
@@ -93,10 +106,14 @@ class Visit:
 
     def absolute(self, path: str) -> str:
         """A link to hand out. Never built from the Host header, which the sender chooses."""
-        if public := self.caller.tutor.settings.public_url:
-            return public.rstrip("/") + path
+        settings = self.caller.tutor.settings
+        if settings.public_url:
+            return settings.public_url + path
         host, port = self.request.scope["server"]
-        return f"http://{f'[{host}]' if ':' in host else host}:{port}{path}"
+        # The link is for others, even where it is asked for on the server itself.
+        if host in LOOPBACK and settings.host in EVERY_INTERFACE:
+            host = settings.host
+        return own_address(host, port) + path
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
         caller = self.caller
@@ -113,9 +130,11 @@ class Visit:
         }
         html = render(template, caller.tutor.settings.root, shared | context)
         response = HTMLResponse(html, status)
+        if status in (429, 503):
+            response.headers["retry-after"] = str(RETRY_SECONDS)
         if note:
             self.set_cookie(response, NOTE_COOKIE, "", seconds=0)
-        if LOGIN_COOKIE not in self.request.cookies:
+        if self.request.cookies.get(LOGIN_COOKIE) != self.token:
             self.set_cookie(response, LOGIN_COOKIE, self.token)
         return response
 
@@ -132,7 +151,7 @@ class Visit:
 
     def logged_in(self, token: str, path: str = "/", note: str | None = None) -> Response:
         response = self.redirect(local_path(path), note)
-        self.set_cookie(response, LOGIN_COOKIE, token, int(logins.LIFETIME.total_seconds()))
+        self.set_cookie(response, LOGIN_COOKIE, token, YEAR)
         return response
 
     def download(self, body: bytes | str, filename: str, media_type: str) -> Response:
@@ -148,7 +167,7 @@ class Visit:
             value,
             max_age=seconds,
             path=settings.root or "/",
-            secure=settings.public_url.startswith("https:") or self.request.url.scheme == "https",
+            secure=settings.is_https or self.request.url.scheme == "https",
             httponly=True,
             samesite="lax",
         )
@@ -165,24 +184,47 @@ def with_query(path: str, **values: Any) -> str:
     return f"{path}?{query}" if query else path
 
 
-async def _unchecked(request: Request) -> Visit:
-    visit = await visit_of(request)
-    if request.method == "POST":
-        visit.form = await request.form()
+async def visit_of(request: Request) -> Visit:
+    tutor: Tutor = request.app.state.tutor
+    token = _token_of(request)
+    return Visit(request, await logins.identify(tutor, token), token, _NO_FORM)
+
+
+async def visit_after_failure(request: Request) -> Visit:
+    """With the form if that was read, and as a visitor's if the database cannot say whose."""
+    try:
+        visit = await visit_of(request)
+    except BusyError:
+        caller = Caller(request.app.state.tutor, VISITOR, Info())
+        visit = Visit(request, caller, _token_of(request), _NO_FORM)
+    visit.form = request.scope.get(_FORM_KEY, _NO_FORM)
     return visit
 
 
-async def visit_of(request: Request) -> Visit:
-    tutor: Tutor = request.app.state.tutor
-    token = request.cookies.get(LOGIN_COOKIE, new_token())
-    return Visit(request, await logins.identify(tutor, token), token, _NO_FORM)
+def _token_of(request: Request) -> str:
+    return request.cookies.get(LOGIN_COOKIE) or new_token()
+
+
+async def _read_form(request: Request) -> FormData:
+    if request.method != "POST":
+        return _NO_FORM
+    form = request.scope[_FORM_KEY] = await request.form()
+    return form
+
+
+async def _unchecked(request: Request) -> Visit:
+    # The form comes first, so that it can be handed back whatever fails.
+    form = await _read_form(request)
+    visit = await visit_of(request)
+    visit.form = form
+    if visit.is_logged_in:
+        rates.spend(visit.caller, rates.REQUESTS)
+    return visit
 
 
 def _checked(visit: Visit) -> Visit:
     if visit.request.method == "POST" and not visit.has_csrf_token:
-        raise ForbiddenError(
-            "This form is out of date. Go back, reload the page and send it again."
-        )
+        raise ForbiddenError("This form is out of date. Reload its page and send it again.")
     return visit
 
 
@@ -191,14 +233,14 @@ async def _anyone(request: Request) -> Visit:
 
 
 async def _signed_in(request: Request) -> Visit:
-    visit = await visit_of(request)
+    # Nobody's files are taken in before it is known who they are.
+    has_files = request.headers.get("content-type", "").lower().startswith("multipart/")
+    visit = await (visit_of(request) if has_files else _unchecked(request))
     if not visit.is_logged_in:
         query = request.url.query
         here = f"{visit.path}?{query}" if query else visit.path
         raise LoginNeededError(here if request.method == "GET" else "/")
-    if request.method == "POST":
-        visit.form = await request.form()
-    return _checked(visit)
+    return _checked(await _unchecked(request) if has_files else visit)
 
 
 Anyone = Annotated[Visit, Depends(_anyone)]

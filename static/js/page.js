@@ -27,8 +27,42 @@ function runClock(clock) {
   show();
 }
 
-document.addEventListener("htmx:before:request", () => {
-  document.getElementById("toast").replaceChildren();
+const MOST_TRIES = 10;
+const LONGEST_WAIT = 10;
+
+// Sends a form again while the server says that it did nothing and that a later try may work.
+// Where the connection broke, nobody knows what was done, so only a numbered answer is sent
+// again: that counts once however often it arrives.
+async function fetchPatiently(address, request) {
+  const isRepeatable = request.body?.has?.("_number");
+  for (let tries = 1; ; tries++) {
+    let seconds = tries;
+    try {
+      const reply = await fetch(address, request);
+      const asked = Number(reply.headers.get("retry-after"));
+      const isRefused = [429, 503].includes(reply.status) && asked > 0;
+      const isCutOff = [502, 504].includes(reply.status);
+      if (isCutOff) throw new Error("The proxy could not reach the server.");
+      if (!isRefused || asked > LONGEST_WAIT || tries === MOST_TRIES) {
+        if (tries > 1) document.getElementById("toast").replaceChildren();
+        return reply;
+      }
+      seconds = asked;
+      toast("The server cannot take this just now. Your answer is kept, and is being sent again.");
+    } catch (error) {
+      if (request.signal.aborted || !isRepeatable || tries === MOST_TRIES) throw error;
+      toast("The server could not be reached. What you typed is still here, and is being sent again.");
+    }
+    // Spread out, so that a hall turned away together does not come back together.
+    await new Promise((resolve) => setTimeout(resolve, seconds * (1000 + 500 * Math.random())));
+  }
+}
+
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+  if (ctx.sourceElement.matches("form, button")) {
+    document.getElementById("toast").replaceChildren();
+    ctx.fetch = fetchPatiently;
+  }
 });
 
 document.addEventListener("htmx:after:swap", () => {
@@ -39,9 +73,7 @@ document.addEventListener("htmx:after:swap", () => {
 });
 
 document.addEventListener("htmx:error", (event) => {
-  if (event.detail.error?.name !== "AbortError") {
-    toast("The server could not be reached. What you typed is still here: try again.");
-  }
+  toast("The server could not be reached. What you typed is still here: try again.");
 });
 
 document.addEventListener("click", async (event) => {

@@ -17,6 +17,7 @@ from app.services.use_case import caller_for, writes
 from app.settings import Settings
 from app.web.site import create_site
 from app.web.visit import LOGIN_COOKIE
+from tests.support import databases
 
 PASSWORD = "correct horse"
 START = datetime(2027, 2, 15, 15, 0, tzinfo=UTC)
@@ -84,10 +85,20 @@ class Person:
 
 
 class Classroom(ExitStack):
+    on_postgres = False
+
     def __init__(self, data, course, **settings):
         super().__init__()
         self.data = data
         self.now = START
+        # A test works faster than any student, and backs up when it means to.
+        settings = {"rate_limits": False, "backups_kept": 0, "database_url": ""} | settings
+        if not (settings["database_url"] or (data / "course.sqlite").exists()):
+            data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self.on_postgres:
+                settings["database_url"] = self.enter_context(databases.blank_postgres())
+            else:
+                (data / "course.sqlite").write_bytes(databases.blank_sqlite())
         self.tutor = Tutor(Settings(data=data, **settings), create=True)
         self.tutor.clock = lambda: self.now
         self.tutor.library = Library(self.tutor.settings.local_content, course)

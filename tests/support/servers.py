@@ -37,13 +37,14 @@ class Server:
 
 
 @contextmanager
-def serving(*arguments, env=None):
+def serving(*arguments, env=None, stderr=None):
     """Run `qtutor serve ...` or `qtutor demo ...` on a free loopback port."""
     with subprocess.Popen(
         [*COMMAND, *map(str, arguments), "--port", "0"],
         cwd=ROOT,
         env=os.environ | (env or {}),
         stdout=subprocess.PIPE,
+        stderr=stderr,
         text=True,
     ) as process:
         try:

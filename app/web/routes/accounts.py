@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from app.errors import NotFoundError, UserError
 from app.services import accounts, logins, setup
 from app.web.failures import status_of
-from app.web.visit import LOGIN_COOKIE, Anyone, SignedIn, local_path
+from app.web.visit import KNOWN_COOKIE, LOGIN_COOKIE, YEAR, Anyone, SignedIn, local_path
 
 router = APIRouter()
 
@@ -19,14 +19,16 @@ async def login_form(visit: Anyone, next: str = "/") -> Response:
 
 @router.post("/login")
 async def log_in(visit: Anyone) -> Response:
-    destination = visit.text("next")
+    destination, username, password = map(visit.text, ("next", "username", "password"))
     try:
-        token = await logins.log_in(visit.caller, visit.text("username"), visit.text("password"))
+        token, proof = await logins.log_in(visit.caller, username, password, visit.source)
     except UserError as error:
         return visit.page(
             "accounts/login.html", status_of(error), error=error, next=destination, is_set_up=True
         )
-    return visit.logged_in(token, destination)
+    response = visit.logged_in(token, destination)
+    visit.set_cookie(response, KNOWN_COOKIE, proof, YEAR)
+    return response
 
 
 @router.post("/logout")

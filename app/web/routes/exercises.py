@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from starlette.datastructures import FormData
 
 from app.errors import ForbiddenError, UserError
-from app.services import practice
+from app.services import practice, rates
 from app.services.sheets import Sheet
 from app.web.parameters import OptionalId
 from app.web.visit import LoginNeededError, SignedIn, Unchecked, Visit
@@ -56,9 +56,12 @@ async def post(visit: Unchecked, item_id: str) -> Response:
             raise LoginNeededError(f"/exercises/{item_id}/resume?{typed}")
         if visit.is_htmx and visit.text("_csrf"):
             return visit.redirect(f"/exercises/{item_id}/resume?{typed}")
-        raise ForbiddenError("This form is out of date. Go back, reload it and send it again.")
+        if visit.is_htmx or not visit.text("_csrf"):
+            raise ForbiddenError("This form is out of date. Reload its page and send it again.")
+        return await _handed_back(visit, item_id, status=403)
     action, _, mistake = (visit.text("_do") or "check").partition(":")
     if action == "another":
+        rates.spend(caller, rates.NEW_NUMBERS)
         await practice.draw_another(caller, item_id, mistake or None)
         return visit.redirect(f"/exercises/{item_id}")
     if action == "hint":
@@ -75,9 +78,13 @@ async def post(visit: Unchecked, item_id: str) -> Response:
 @router.get("/exercises/{item_id}/resume")
 async def resume(visit: SignedIn, item_id: str) -> Response:
     visit.form = FormData([*visit.request.query_params.multi_items()])
+    return await _handed_back(visit, item_id)
+
+
+async def _handed_back(visit: Visit, item_id: str, status: int = 200) -> Response:
     sheet = await practice.resume(visit.caller, item_id, _variant_id(visit), _parts_of(visit.form))
     sheet.notice = "Here is what you typed. It has not been marked yet, and no attempt was used."
-    return _reply(visit, sheet)
+    return visit.page("exercise/page.html", status, sheet=sheet, did=None)
 
 
 @router.post("/exercises/{item_id}/reading/{part}")
