@@ -63,6 +63,8 @@ def sqlite_engine(file: Path) -> Engine:
         engine,
         "PRAGMA synchronous = FULL",
         "PRAGMA foreign_keys = ON",
+        # An erased student leaves no bytes behind.
+        "PRAGMA secure_delete = ON",
         "PRAGMA temp_store = MEMORY",
         "PRAGMA cache_size = -6000",
         # A checkpoint copies each page once, however often it changed, so fewer cost less.
