@@ -182,7 +182,7 @@ def _climb(learner: Learner) -> Iterator[Suggestion]:
             yield Suggestion(Why.RUNG, exercise, reason)
         else:
             lead = f"You have shown level {height}. " if height else ""
-            yield Suggestion(Why.RUNG, exercise, f"{lead}This is the next rung of {topic.title}.")
+            yield Suggestion(Why.RUNG, exercise, f"{lead}This is the next rung of the ladder.")
 
 
 def _prerequisites(learner: Learner, ladder: Ladder, wanted: Exercise) -> Iterator[Suggestion]:

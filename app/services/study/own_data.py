@@ -1,19 +1,30 @@
 """A copy of all that the course holds about one person."""
 
 import re
+from base64 import b64encode
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Table, or_, select
+from sqlalchemy import ColumnElement, Table, case, exists, or_, select
 
 from app.db.tables import metadata
 from app.db.tables.people import accounts
+from app.db.tables.work import events, grades, submissions, variants
 from app.services import terms
 from app.services.people import Role
 from app.services.use_case import Tx, reads
 
 # What would let the copy's holder log in, or give away an answer not yet earned.
 _KEPT_BACK = re.compile(r"hash|token|secret|^seed$|answers$")
+# A variant's numbers can hold its answer too: a challenge's are the results of its runs.
+_IS_FINISHED = exists().where(
+    events.c.variant_id == variants.c.id, events.c.kind.like("solution")
+) | exists().where(
+    submissions.c.variant_id == variants.c.id,
+    grades.c.submission_id == submissions.c.id,
+    grades.c.score >= 1,
+)
+_GIVEN_ONCE_FINISHED = case((_IS_FINISHED, variants.c.given)).label("given")
 
 
 def _belongs_to(table: Table, user_id: int) -> ColumnElement[bool] | None:
@@ -31,14 +42,22 @@ def _belongs_to(table: Table, user_id: int) -> ColumnElement[bool] | None:
 
 @reads(Role.STUDENT, slow=True)
 def own_data(tx: Tx) -> bytes:
-    """JSON, with a list of rows for each table."""
+    """JSON, with a list of rows for each table. Photographs are in base 64."""
     terms.check_no_quiz(tx)
     tables: dict[str, list[dict[str, Any]]] = {}
     for table in metadata.sorted_tables:
         if (owned := _belongs_to(table, tx.user.id)) is not None:
-            columns = [column for column in table.c if not _KEPT_BACK.search(column.name)]
+            columns = [
+                _GIVEN_ONCE_FINISHED if column is variants.c.given else column
+                for column in table.c
+                if not _KEPT_BACK.search(column.name)
+            ]
             rows = tx.sql.all(select(*columns).where(owned).order_by(*table.primary_key))
             tables[table.name] = [row._asdict() for row in rows]
     copy = {"course": tx.info.title, "made_at": tx.now, "tables": tables}
     # SQLAlchemy's names are a subclass of str, which orjson takes only with this option.
-    return orjson.dumps(copy, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS)
+    return orjson.dumps(
+        copy,
+        default=lambda binary: b64encode(binary).decode(),
+        option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS,
+    )

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, select
 
 from app.db.tables.work import progress, variants
 from app.exercises import Field, Mistake, Topic, answer_html, fields, question_html, typed_html
+from app.exercises.prose import prose_html
 from app.grading import Mark
 from app.services import catalogue, terms
 from app.services.people import Role
@@ -92,6 +93,10 @@ class Question:
                 )
             )
         return found
+
+    @property
+    def prose(self) -> Markup:
+        return prose_html("\n\n".join(self.typed.values()))
 
     @property
     def solution(self) -> Markup:

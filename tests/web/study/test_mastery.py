@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from app.db.tables.study import mastery
 from app.db.tables.work import variants
+from app.db.tables.written import photos
 from app.exercises import with_given
 from app.services import derived, work
 from app.services.people import Role
@@ -133,11 +134,17 @@ def test_staff_see_the_mastery_of_their_own_sections(room):
 def test_the_download_has_ones_own_work_and_no_secrets(room, ada):
     attempt(room.person("bob"), "base-3")
     typed = answers_to(room.work_on(attempt(ada, "base-2", "slip")), "slip")
+    solved = room.work_on(attempt(ada, "top-1"))
+    room.within(
+        lambda tx: tx.sql.run(photos.insert(), variant_id=solved.id, jpeg=b"abc", at=tx.now)
+    )
     ada.post("/assignments/calendar")
     page = ada.get("/progress/download")
     tables = page.response.json()["tables"]
     assert [row["username"] for row in tables["account"]] == ["ada"]
-    assert [row["typed"] for row in tables["submission"]] == [typed]
+    assert [row["typed"] for row in tables["submission"]] == [typed, answers_to(solved)]
+    assert [row["given"] for row in tables["variant"]] == [None, solved.variant.given]
+    assert tables["photo"][0]["jpeg"] == "YWJj"
     assert tables["grade"][0]["marks"]["double"]["diagnosis"] == ["not-doubled"]
     for kept_back in ("base-3", "argon2", '"answers"', '"seed"', "token"):
         assert kept_back not in page.html
