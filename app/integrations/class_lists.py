@@ -16,6 +16,7 @@ USERNAME = re.compile(rf"\w[\w.@+'-]{{0,{LONGEST_CELL - 1}}}")
 
 _ADDRESS = re.compile(r"\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _SUFFIX = re.compile(r"(Jr|Sr|II|III|IV)\.?")
+_SUMS = {"Total", "TOTAL", "Average", "Mean"}
 _NOT_STUDENTS = {"Points Possible", "Manual Posting", "Test Student"}
 _NAME_THE_COLUMNS = "Name the columns in a first row, such as: Name, Email, Student ID, Section."
 
@@ -78,7 +79,8 @@ def _from_table(rows: Sequence[Row], start: int) -> ClassList:
     for number, cells in rows[start + 1 :]:
         values = {kind: cells[at] for kind, at in columns.items() if at < len(cells) and cells[at]}
         is_rule = not any(map(str.isalnum, "".join(values.values())))
-        if is_rule or cells == header or (system == "canvas" and _is_canvas_filler(values)):
+        is_filler = system == "canvas" and _is_canvas_filler(values)
+        if is_rule or is_filler or cells == header or cells[0] in _SUMS:
             continue
         try:
             found.students.append(_student(number, values, system))

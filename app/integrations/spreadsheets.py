@@ -33,7 +33,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]")
 _INVISIBLE = re.compile(r"[\u200b\u200e\u200f\ufeff]")
 # How files keep a spreadsheet from reading text as a number or formula: ="007", '007 and '=1+1.
-_GUARDED = re.compile(r"""="(.*)"|'([-=+@\d].*)""")
+_GUARDED = re.compile(r"""="(?P<quoted>.*)"|'(?P<prefixed>[-=+@\d].*)""")
 _SAVE_AGAIN = "Save it as CSV or xlsx, and try again."
 
 
@@ -54,8 +54,9 @@ def read_sheets(data: bytes, encoding: str = "") -> list[list[Row]]:
 def tidy(cell: str) -> str:
     """One line, with single spaces and each accent joined to its letter."""
     text = unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", cell).split()))
-    guarded = _GUARDED.fullmatch(text)
-    return guarded[1] or guarded[2] or "" if guarded else text
+    if guarded := _GUARDED.fullmatch(text):
+        return guarded["quoted"] or guarded["prefixed"] or ""
+    return text
 
 
 def _tidy_rows(rows: Iterable[Sequence[str]]) -> list[Row]:

@@ -17,6 +17,7 @@ from app.services.people import Role, students_of
 from app.services.roster import directory
 from app.services.roster.directory import Found, Search
 from app.services.use_case import Tx, reads
+from app.services.written import marking
 
 # By assignment, then by student.
 Points = dict[int, dict[int, float]]
@@ -29,6 +30,7 @@ class View:
     # Over all who match, on any page, and have begun.
     means: list[float | None]
     left_out_of_uploads: int
+    unmarked: int
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,8 @@ def view(tx: Tx, search: Search) -> View:
         ]
         means.append(round_points(sum(begun) / len(begun)) if begun else None)
     left_out = len(found.everyone) - len(_for_upload(tx, found.everyone))
-    return View(found, _book(tx, columns, points, found.shown), means, left_out)
+    book = _book(tx, columns, points, found.shown)
+    return View(found, book, means, left_out, marking.waiting_count(tx))
 
 
 @reads(Role.ASSISTANT, slow=True)

@@ -10,7 +10,6 @@ from typing import Any
 
 from sqlalchemy import Table, select
 
-from app.db.engine import sqlite_engine
 from app.db.migrate import upgrade
 from app.db.sql import Sql
 from app.db.tables.assessment import assignments
@@ -18,10 +17,11 @@ from app.db.tables.people import accounts as account_rows
 from app.db.tables.people import course_info
 from app.db.tables.roster import mail_servers
 from app.errors import UserError
-from app.services import accounts, audit, coursework, times
+from app.services import accounts, audit, backups, coursework, storage, times
 from app.services.people import HOST, Role
 from app.services.tokens import new_token
 from app.services.use_case import Caller, Tx, reads, writes
+from app.settings import Settings
 
 MOST_DAYS = 3650
 # Alembic keeps the migration that is running in a global.
@@ -53,35 +53,37 @@ def _set_up(tx: Tx, title: str, days: int) -> Rows:
         each.update({name: later(each[name]) for name in ("opens_at", "due_at", "closes_at")})
     staff = select(account_rows).filter_by(role=Role.INSTRUCTOR.value, dropped=False)
     instructors = [row._asdict() for row in tx.sql.all(staff)]
-    servers = [row._asdict() for row in tx.sql.all(select(mail_servers))]
-    if tx.user is not HOST:  # A download must hold no password but its owner's.
-        servers = [server for server in servers if not server["password"]]
-        for each in instructors:
-            if each["id"] != tx.user.id:
-                each["password_hash"] = None
-    return {
+    rows: Rows = {
         course_info: [asdict(info) | {"id": 1, "join_code": new_token() if is_open else None}],
         account_rows: instructors,
         assignments: work,
-        mail_servers: servers,
     }
+    if tx.user is HOST:
+        return rows | _connections(tx)
+    for each in instructors:  # A download must hold no secret but its owner's.
+        if each["id"] != tx.user.id:
+            each["password_hash"] = None
+    return rows
 
 
-def _write(tx: Tx, rows: Rows, folder: Path) -> None:
+def _connections(tx: Tx) -> Rows:
+    queries = {table: select(table) for table in (mail_servers,)}
+    return {table: [row._asdict() for row in tx.sql.all(query)] for table, query in queries.items()}
+
+
+def _write(tx: Tx, rows: Rows, folder: Path) -> Settings:
+    """As SQLite, whatever this course is kept in."""
     settings = tx.tutor.settings
-    new = settings.model_copy(update={"data": folder})
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    new = settings.model_copy(update={"data": folder, "database_url": ""})
+    storage.make_home(new)
     if settings.local_content.is_dir():
         shutil.copytree(settings.local_content, new.local_content)
-    engine = sqlite_engine(new.database_file)
-    try:
-        with _MIGRATING:
-            upgrade(engine)
+    with _MIGRATING, storage.opened(storage.engine_for(new)) as engine:
+        upgrade(engine)
         with engine.connect() as connection:
             for table, found in rows.items():
                 Sql(connection).run_many(table.insert(), found)
-    finally:
-        engine.dispose()
+    return new
 
 
 @reads(Role.INSTRUCTOR, slow=True)
@@ -94,12 +96,13 @@ def write_into(tx: Tx, folder: Path, title: str, days: int) -> None:
 @reads(Role.INSTRUCTOR, slow=True)
 def _zipped(tx: Tx, title: str, days: int) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "new-term")
-        _write(tx, _set_up(tx, title, days), folder)
-        return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
+        archive = Path(scratch, "course.zip")
+        backups.write(_write(tx, _set_up(tx, title, days), Path(scratch, "course")), archive)
+        return archive.read_bytes()
 
 
 async def download(caller: Caller, title: str, days: int) -> bytes:
+    """A file for `qtutor restore`."""
     archive = await _zipped(caller, title, days)
     await writes(Role.INSTRUCTOR)(audit.record)(caller, "Downloaded the set-up for a new term.")
     return archive

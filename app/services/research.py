@@ -35,7 +35,7 @@ HEADER = (
     "score",
 )
 # Submissions to a transaction: a few milliseconds, so that students' answers slip in between.
-CHUNK = 200
+CHUNK = 100
 
 _s, _v, _g = submissions.c, variants.c, grades.c
 _HINTED = exists().where(

@@ -91,6 +91,11 @@ def test_each_unusable_row_is_given_with_its_number_and_reason():
     assert all(reason in message for reason, message in zip(reasons, found.values(), strict=True))
 
 
+def test_rows_that_only_lay_out_the_table_are_passed_over():
+    text = "sep=;\nUsername;Mark\n---;---\nana;7\nUsername;Mark\nben;5\nTotal;12\n"
+    assert ([each["username"] for each in students(text)], problems(text)) == (["ana", "ben"], {})
+
+
 def test_only_canvas_has_a_test_student():
     assert students("Name,Username\nTest Student,ts")[0]["username"] == "ts"
     assert students("LastName,FirstName,ID,SIS Login ID\nStudent,Test,9,3f9a") == []

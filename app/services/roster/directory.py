@@ -1,5 +1,6 @@
 """Looking people up."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -43,13 +44,17 @@ class Found:
     """Everyone who matches, in order of name, and the page of them that was asked for."""
 
     everyone: Sequence[AnyRow]
-    page: int
+    asked_page: int
     # Those that the caller could choose.
     sections: list[str]
 
     @property
     def pages(self) -> int:
-        return max(1, -(-len(self.everyone) // PAGE))
+        return max(1, math.ceil(len(self.everyone) / PAGE))
+
+    @property
+    def page(self) -> int:
+        return min(self.asked_page, self.pages)
 
     @property
     def shown(self) -> Sequence[AnyRow]:
@@ -89,7 +94,7 @@ def find_all(tx: Tx, search: Search, group: Group = Group.ENROLLED) -> Found:
     if words := [fold(word) for word in search.words.split()]:
         rows = [row for row in rows if _mentions(row, words)]
     everyone = sorted(rows, key=lambda row: (fold(row.name), row.username))
-    return Found(everyone, min(search.page, Found(everyone, 1, []).pages), sections)
+    return Found(everyone, search.page, sections)
 
 
 def _mentions(row: AnyRow, words: Sequence[str]) -> bool:

@@ -1,15 +1,17 @@
-import io
-import zipfile
 from datetime import UTC, date, datetime
 
-from app.services import setting_work
+import pytest
+
+from app.services import backups, setting_work
 from app.services.people import Role
+from app.settings import Settings
 from tests.support.classroom import PASSWORD, Classroom
 from tests.support.rosters import everyone
 
 NEW_TERM = "/staff/settings/new-term"
 
 
+@pytest.mark.sqlite_only
 def test_a_new_term_has_the_set_up_at_the_same_wall_times_and_no_students(
     room, course, tmp_path, teacher, earn
 ):
@@ -20,7 +22,8 @@ def test_a_new_term_has_the_set_up_at_the_same_wall_times_and_no_students(
     teacher.post("/staff/settings", settings | {"opens-deep-rl": "2027-03-01T09:00"})
 
     reply = teacher.post(NEW_TERM, {"title": "RL, autumn", "days": "210"}).response
-    zipfile.ZipFile(io.BytesIO(reply.content)).extractall(tmp_path / "autumn")
+    (tmp_path / "autumn.zip").write_bytes(reply.content)
+    backups.restore(Settings(data=tmp_path / "autumn"), tmp_path / "autumn.zip", print)
     with Classroom(tmp_path / "autumn", course) as autumn:
         # 23:59 on 1 March in winter time becomes 23:59 on 27 September in summer time.
         assert autumn.call(setting_work.load, 1).due_at == datetime(2027, 9, 28, 3, 59, tzinfo=UTC)
