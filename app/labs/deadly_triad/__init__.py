@@ -48,4 +48,5 @@ LAB = Lab(
         "The smallest example": {"example": "two-state", "sweeps": 200},
     },
     order=30,
+    seeded=False,
 )

@@ -108,4 +108,5 @@ LAB = Lab(
         },
     },
     order=20,
+    seeded=False,
 )
