@@ -16,6 +16,7 @@ from app.services.coursework import Assignment, Window
 from app.services.people import USER_COLUMNS, Role, User
 from app.services.tokens import new_token
 from app.services.use_case import Tx, reads, writes
+from app.services.written import marking
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Report(Summary):
     lines: list[Line]
     # Why staff set an item's points, by item.
     reasons: dict[str, str]
+    # Written answers that staff have yet to mark.
+    awaited: set[str]
 
 
 def summaries_of(tx: Tx, user: User) -> list[Summary]:
@@ -67,6 +70,7 @@ def report_of(tx: Tx, assignment: Assignment, user: User) -> Report:
         credit.total(lines),
         lines,
         tx.sql.pairs(reasons),
+        marking.awaited(tx, assignment, user.id),
     )
 
 

@@ -1,6 +1,7 @@
 """The Jinja environment, and the filters that every page may use."""
 
 import re
+from collections.abc import MutableMapping
 from datetime import datetime
 from typing import Any
 
@@ -50,7 +51,13 @@ def _count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-templates = Environment(
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dict, since the usual ChainMap is slow to copy for every include."""
+        return {**self.globals, **(d or {})}
+
+
+templates = _Templates(
     loader=FileSystemLoader(TEMPLATES),
     autoescape=True,
     undefined=StrictUndefined,

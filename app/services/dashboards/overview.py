@@ -14,6 +14,7 @@ from app.exercises import Exercise
 from app.services.dashboards.scope import Scope
 from app.services.people import Role
 from app.services.use_case import Tx, reads
+from app.services.written import marking
 
 STUDENTS_A_PAGE = 25
 
@@ -23,6 +24,7 @@ class Activity:
     enrolled: int
     active: int
     answers_by_day: dict[date, int]
+    to_mark: int
 
 
 @reads(Role.ASSISTANT, slow=True)
@@ -40,7 +42,10 @@ def activity(tx: Tx, scope: Scope) -> Activity:
         .order_by(daily_items.c.day)
     )
     return Activity(
-        tx.sql.scalar(enrolled), tx.sql.scalar(enrolled.where(answered)), tx.sql.pairs(by_day)
+        tx.sql.scalar(enrolled),
+        tx.sql.scalar(enrolled.where(answered)),
+        tx.sql.pairs(by_day),
+        marking.waiting_count(tx),
     )
 
 

@@ -16,6 +16,7 @@ from app.services.demo.student import SimulatedStudent, VariantPool
 from app.services.people import Role
 from app.services.study.simulated import review_cards
 from app.services.use_case import Caller, Tx, reads, writes
+from app.services.written.demo import add_simulated_answers
 
 TITLE = "Reinforcement Learning"
 SECTIONS = "ABC"
@@ -27,11 +28,12 @@ async def populate(
     """Add whichever of the students are missing, and give all of them the password."""
     password_hash = await passwords.hash_any(password)
     await _open_term(host, password_hash)
-    present, pool = await _usernames(host), VariantPool()
+    present, pool = await _usernames(host), VariantPool(students)
     for number in range(1, students + 1):
         if _username(number) not in present:
             await _add_student(host, number, submissions, password_hash, pool)
         advance()
+    await add_simulated_answers(host)
 
 
 def _username(number: int) -> str:

@@ -29,15 +29,14 @@ class Drawn:
 
 
 class VariantPool:
-    """Students share a few dozen variants of each exercise, which keeps a large class quick."""
+    """Students share a few variants of each exercise: drawing is slower than marking."""
 
-    SIZE = 48
-
-    def __init__(self) -> None:
+    def __init__(self, students: int) -> None:
+        self._size = min(48, 4 + students // 10)
         self._drawn: dict[tuple[str, int], Drawn] = {}
 
     def pick(self, exercise: Exercise, rng: np.random.Generator) -> Drawn:
-        key = exercise.id, int(rng.integers(self.SIZE))
+        key = exercise.id, int(rng.integers(self._size))
         if key not in self._drawn:
             variant = draw(exercise, key[1])
             right = {p: as_text(exercise, variant, p, v) for p, v in variant.answers.items()}
