@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from app.exercises.markup import maths_html
+from app.exercises.maths import maths_html
 
 
 @cache

@@ -8,7 +8,7 @@ const { text: box, photo, _csrf: csrf } = form.elements;
 const [saved, unsaved, preview, restored] = ["saved", "unsaved", "preview", "restored"].map((id) =>
   document.getElementById(id),
 );
-const key = `qtutor-draft:${form.dataset.copyKey}`;
+const key = form.dataset.copyKey;
 
 let onServer = box.value;
 let timer;

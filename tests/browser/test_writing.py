@@ -30,6 +30,12 @@ def test_typing_is_kept_through_a_dropped_connection_and_an_expired_log_in(room,
     expect(tab.locator("#saved")).to_have_text("Draft saved.")
     assert "Typed logged out" in ada.get(f"/exercises/{QUESTION}").text
 
+    box.fill("Final")
+    tab.get_by_role("button", name="Hand in").click()
+    expect(tab.get_by_role("heading", name="Mark it yourself")).to_be_visible()
+    tab.wait_for_load_state()
+    assert tab.evaluate("localStorage.length") == 0
+
 
 def test_staff_mark_one_answer_after_another_by_keyboard(room, tab_of):
     teacher, students = room.instructor(), [room.person("ada"), room.person("bob")]

@@ -64,6 +64,12 @@ def test_search_reads_a_question_but_not_its_answer_hint_or_solution(room, ada):
         assert not links(ada.get("/search", params={"q": secret}), ".hits a")
 
 
+def test_an_excerpt_keeps_its_maths_and_marks_the_words(room, ada):
+    room.write_content("q-learning/sample/_lesson.md", LESSON + "\nA **zebra** is <b> $x^2$.")
+    excerpt = ada.get("/search?q=zebra").soup.select_one(".hits p")
+    assert (excerpt.mark.text, excerpt.msup.text, excerpt.b) == ("zebra", "x2", None)
+
+
 def test_odd_searches_are_harmless(ada):
     assert [ada.get("/search", params={"q": q}).status for q in ("", "(*", "x" * 201)] == [
         200,

@@ -79,7 +79,7 @@ def test_an_empty_or_endless_answer_is_refused_and_kept_in_the_box(ada, text, wh
     assert why in page.text
 
 
-@pytest.mark.parametrize("text", ["{" * 9000, "[" * 20_000], ids="{[")
+@pytest.mark.parametrize("text", ["$" + "{" * 9000 + "}" * 9000 + "$", "[" * 20_000], ids="{[")
 def test_endless_brackets_are_shown_as_text(ada, text):
     assert text[1:50] in write(ada, text).text
 

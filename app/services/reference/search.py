@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from app.errors import UserError
 from app.exercises import LEVELS, Topic
@@ -29,7 +29,9 @@ _FILLERS = frozenset(words_of("a an and are do does how in is of or the to what 
 
 _SECTION = re.compile(r'<h2 id="([\w-]+)">(.*?)</h2>', re.DOTALL)
 _NOT_TEXT = re.compile(r'<(svg|figure)\b.*?</\1>|<math display="block".*?</math>', re.DOTALL)
-_CELL = re.compile(r"</t[dh]>")
+_MATHS_OR_TAG = re.compile(r"(<math\b.*?</math>)|<(?:/t[dh]|/p|/li|/h\d)>()|<[^>]*>", re.DOTALL)
+# Maths stays whole, since as plain text a power would read as a product.
+_PIECE = re.compile(r"(?:<math\b.*?</math>|\S)+", re.DOTALL)
 _FILLED_IN = re.compile(r"<<.*?>>|```.*?```|\]\(.*?\)", re.DOTALL)
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|at(?:e|es|ed|ing)|ies|ing|ed|es|[esy])$")
 
@@ -37,18 +39,19 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ations?|at(?:e|es|ed|ing)|ies|ing|ed|es|[esy
 @dataclass(frozen=True)
 class Passage:
     kind: str
-    title: str
+    title: Markup
     address: str
     place: str
-    text: str
+    # HTML whose only elements are maths, as is the title.
+    text: Markup
 
     @cached_property
     def title_words(self) -> str:
-        return _joined(self.title)
+        return _joined(self.title.striptags())
 
     @cached_property
     def words(self) -> str:
-        return _joined(self.text)
+        return _joined(self.text.striptags())
 
 
 @dataclass(frozen=True)
@@ -61,14 +64,20 @@ def _joined(text: str) -> str:
     return f" {' '.join(words_of(text))} "
 
 
-def _plain(html: str) -> str:
-    return Markup(_CELL.sub(" ", _NOT_TEXT.sub(" … ", html))).striptags()
+def _plain(html: Markup | str) -> Markup:
+    """Return rendered content with no element but inline maths."""
+    bare = _MATHS_OR_TAG.sub(
+        lambda tag: tag[1] or (" " if tag[2] == "" else ""), _NOT_TEXT.sub(" … ", html)
+    )
+    return Markup(bare)
 
 
 def _sections(topic: Topic) -> Iterator[Passage]:
     opening, *rest = _SECTION.split(topic.lesson_html)
     address = f"/topics/{topic.id}"
-    yield Passage("Lessons", topic.title, address, "", f"{topic.summary} {_plain(opening)}")
+    yield Passage(
+        "Lessons", escape(topic.title), address, "", f"{topic.summary} " + _plain(opening)
+    )
     for anchor, title, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         yield Passage("Lessons", _plain(title), f"{address}#{anchor}", topic.title, _plain(body))
 
@@ -83,7 +92,11 @@ def _passages(topic: Topic) -> list[Passage]:
         level = "Written answer" if item.written else f"Level {item.level}, {LEVELS[item.level]}"
         wording = f"{topic.title} {_FILLED_IN.sub(' ', item.question.source)}"
         place = f"{topic.title} · {level}"
-        found.append(Passage("Exercises", item.title, f"/exercises/{item.id}", place, wording))
+        found.append(
+            Passage(
+                "Exercises", escape(item.title), f"/exercises/{item.id}", place, escape(wording)
+            )
+        )
     return found
 
 
@@ -105,12 +118,19 @@ def _score(passage: Passage, needles: Sequence[str], phrase: str) -> float:
     return sum(counts) + _TITLE_WEIGHT * ((phrase == title) + (phrase in title)) + (phrase in text)
 
 
-def _excerpt(text: str, needles: Sequence[str]) -> Markup:
+@lru_cache(maxsize=16384)
+def _spelled(piece: Markup) -> str:
+    return _joined(piece.striptags())
+
+
+def _excerpt(text: Markup, needles: Sequence[str]) -> Markup:
     """The stretch with the most of the words sought, which are marked."""
-    words = text.split()
-    found = [{needle for needle in needles if needle in joined} for joined in map(_joined, words)]
+    words = [Markup(piece) for piece in _PIECE.findall(text)]
+    found = [{needle for needle in needles if needle in _spelled(word)} for word in words]
     starts = [max(0, place - 8) for place, here in enumerate(found) if here]
-    start = max(starts, key=lambda at: len(set().union(*found[at:][:_EXCERPT_WORDS])), default=0)
+    start = max(
+        starts, key=lambda at: len(set().union(*found[at : at + _EXCERPT_WORDS])), default=0
+    )
     start = start if len(words) > _EXCERPT_WORDS else 0
     end = start + _EXCERPT_WORDS
     shown = Markup(" ").join(
