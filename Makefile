@@ -9,7 +9,7 @@ run: .venv/installed
 demo: .venv/installed
 	$(BIN)/qtutor demo $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev $(if $(shell command -v npm),tests/node_modules)
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
 check: .venv/installed-dev
@@ -29,3 +29,8 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@ .venv/installed
+
+# Test peers written for Node. Without npm, the tests that need them skip.
+tests/node_modules: tests/package.json
+	npm install --silent --prefix tests
+	touch $@
