@@ -9,7 +9,6 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -79,7 +78,8 @@ class Database:
 
     def disconnect(self) -> None:
         """Let go of every idle connection. New ones are made when they are needed."""
-        self._close_readers()
+        while self._readers:
+            self._readers.pop().connection.close()
         if self._writers_sql:
             self._writers_sql.connection.close()
             self._writers_sql = None
@@ -88,32 +88,22 @@ class Database:
     def _connect(self) -> Sql:
         return Sql(self.engine.connect(), self._prepared)
 
-    def _close_readers(self) -> None:
-        with suppress(IndexError):
-            while True:
-                self._readers.pop().connection.invalidate()
-
     def _read(self, job: Callable[[Sql], T]) -> T:
         try:
             sql = self._begin_reading()
             try:
                 return job(sql)
             finally:
-                sql.close_results()
-                sql.driver.rollback()
-                self._readers.append(sql)
+                self._readers.append(_ended(sql))
         except Exception as error:
-            if faults.is_fault(error):
-                self._close_readers()
             raise faults.explained(error) from error.__cause__
 
     def _begin_reading(self) -> Sql:
         try:
-            sql = self._readers.pop()
+            idle = self._readers.pop()
         except IndexError:
-            sql = self._connect()
-        sql.driver.execute(BEGIN_READING[self.engine.name])
-        return sql
+            idle = None
+        return self._begin(idle, BEGIN_READING[self.engine.name])
 
     async def _write_all(self) -> None:
         while self._waiting:
@@ -143,12 +133,36 @@ class Database:
         await in_thread(self._writing, sql.driver.commit)
 
     def _begin_writing(self) -> Sql:
-        self._writers_sql = sql = self._writers_sql or self._connect()
-        sql.driver.execute(BEGIN_WRITING[self.engine.name])
+        sql, self._writers_sql = self._writers_sql, None
+        self._writers_sql = self._begin(sql, BEGIN_WRITING[self.engine.name])
+        return self._writers_sql
+
+    def _begin(self, idle: Sql | None, statement: str) -> Sql:
+        """An idle connection may have been cut, as by a restart of PostgreSQL, and is replaced."""
+        sql = idle or self._connect()
+        try:
+            sql.driver.execute(statement)
+        except Exception:
+            was_cut = idle and getattr(sql.driver, "closed", False)
+            sql.connection.invalidate()
+            if not was_cut:
+                raise
+            self.engine.dispose()
+            return self._begin(None, statement)
         return sql
 
     def _take(self, most: int) -> list[_Write]:
         return [self._waiting.popleft() for _ in range(min(most, len(self._waiting)))]
+
+
+def _ended(sql: Sql) -> Sql:
+    try:
+        sql.close_results()
+        sql.driver.rollback()
+    except Exception:
+        sql.connection.invalidate()
+        raise
+    return sql
 
 
 def _run_each(sql: Sql, group: list[_Write]) -> None:

@@ -25,7 +25,16 @@ _waiting: set[Future[Any]] = set()
 async def hash_new(password: str) -> str:
     if not SHORTEST <= len(password) <= LONGEST:
         raise UserError(f"A password needs from {SHORTEST} to {LONGEST} characters.")
+    if password.lower() in await asyncio.to_thread(_common):
+        raise UserError("That password is among the first that anyone would guess. Choose another.")
     return await hash_any(password)
+
+
+@cache
+def _common() -> frozenset[str]:
+    from zxcvbn.frequency_lists import FREQUENCY_LISTS
+
+    return frozenset(word for word in FREQUENCY_LISTS["passwords"] if len(word) >= SHORTEST)
 
 
 async def hash_any(password: str) -> str:

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from types import ModuleType
 
 from fastapi import FastAPI
 
@@ -14,6 +15,13 @@ from app.web.monitoring import Monitor
 
 # A route that takes a file states its own, larger limit.
 LARGEST_BODY = 256 * 1024
+
+
+def route_modules() -> list[ModuleType]:
+    """Routes are tried in order, so the busiest comes first."""
+    names = [found.name for found in pkgutil.iter_modules(routes.__path__)]
+    names.sort(key=lambda name: name != "exercises")
+    return [importlib.import_module(f"{routes.__name__}.{name}") for name in names]
 
 
 def create_site(tutor: Tutor) -> FastAPI:
@@ -36,9 +44,7 @@ def create_site(tutor: Tutor) -> FastAPI:
     if tutor.settings.log_requests or tutor.settings.metrics_token:
         site.add_middleware(Monitor, tutor)
     failures.add_handlers(site)
-    # Routes are tried in order, so the busiest comes first.
-    names = [found.name for found in pkgutil.iter_modules(routes.__path__)]
-    for name in sorted(names, key=lambda name: name != "exercises"):
-        site.include_router(importlib.import_module(f"{routes.__name__}.{name}").router)
+    for module in route_modules():
+        site.include_router(module.router)
     site.include_router(assets.router)
     return site

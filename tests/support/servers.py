@@ -10,6 +10,8 @@ from pathlib import Path
 
 import httpx2
 
+from app.web.visit import LOGIN_COOKIE
+
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "app"]
 
@@ -54,3 +56,9 @@ def serving(*arguments, env=None, stderr=None):
             yield Server(process, url)
         finally:
             process.terminate()
+
+
+def client_of(person, url):
+    """One of a room's people, at a real server of the same course."""
+    cookies = {LOGIN_COOKIE: person.client.cookies[LOGIN_COOKIE]}
+    return httpx2.Client(base_url=url, cookies=cookies, timeout=120)

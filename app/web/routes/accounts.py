@@ -26,6 +26,8 @@ async def log_in(visit: Anyone) -> Response:
         return visit.page(
             "accounts/login.html", status_of(error), error=error, next=destination, is_set_up=True
         )
+    if visit.is_logged_in:
+        await logins.log_out(visit.caller, visit.token)
     response = visit.logged_in(token, destination)
     visit.set_cookie(response, KNOWN_COOKIE, proof, YEAR)
     return response

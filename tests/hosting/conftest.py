@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def ana(room):
+    return room.person("ana")
