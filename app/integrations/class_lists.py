@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from app.errors import UserError
 from app.integrations import headings
-from app.integrations.spreadsheets import Row, read_sheets
+from app.integrations.spreadsheets import MOST_ROWS, Row, read_sheets
 
 TITLE_ROWS = 30
 LONGEST_CELL = 120
@@ -148,6 +148,8 @@ def _given_first(name: str) -> str:
 
 def _from_addresses(rows: Sequence[Row]) -> ClassList:
     """With no header: addresses, each perhaps with a name, as a mail program copies them."""
+    if sum(cell.count("@") for _, cells in rows for cell in cells) > MOST_ROWS:
+        raise UserError(f"The list has more than {MOST_ROWS:,} addresses. Split it into several.")
     found = ClassList()
     for number, cells in rows:
         try:

@@ -62,7 +62,7 @@ def tidy(cell: str) -> str:
 def _tidy_rows(rows: Iterable[Sequence[str]]) -> list[Row]:
     found: list[Row] = []
     for number, cells in enumerate(rows, start=1):
-        if any(cells) and any(tidied := [tidy(cell) for cell in cells]):
+        if any(cells) and any(tidied := [cell and tidy(cell) for cell in cells]):
             found.append((number, tidied))
         if len(found) > MOST_ROWS:
             raise UserError(f"The file has more than {MOST_ROWS:,} rows. Split it into several.")
@@ -76,10 +76,11 @@ def _decode(data: bytes, encoding: str) -> str:
         found = chardet.detect(data, max_bytes=LARGEST_FILE, include_encodings=_LIKELY_ENCODINGS)
         encoding = found["encoding"] or "utf-8"
     try:
-        return data.decode(encoding)
+        # Encoding it again refuses the half-characters that a few codecs let through.
+        return data.decode(encoding).encode().decode()
     except LookupError:
         raise UserError(f"There is no encoding “{encoding}”. Try utf-8 or cp1252.") from None
-    except UnicodeError:
+    except ValueError:
         raise UserError(
             f"The file is not text in {encoding}. Choose another encoding, or save it as xlsx."
         ) from None
@@ -126,10 +127,10 @@ def _workbook_sheets(data: bytes) -> list[list[Row]]:
 
 def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # Some programs state the wrong size.
-    for number, cells in enumerate(sheet.iter_rows(), start=1):
+    for number, cells in enumerate(sheet.iter_rows(max_col=COLUMNS_READ), start=1):
         if number > _LAST_ROW:
             raise ValueError("A row lies beyond the end of the sheet.")
-        yield ["" if cell.value is None else _as_shown(cell) for cell in cells[:COLUMNS_READ]]
+        yield ["" if cell.value is None else _as_shown(cell) for cell in cells]
 
 
 def _as_shown(cell: Any) -> str:

@@ -1,8 +1,11 @@
 import io
 import json
 import zipfile
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from app.errors import UserError
@@ -116,6 +119,7 @@ def zip_of(**parts):
         (lambda: b"Name,Section\nAna,A\n", "No column of logins"),
         (lambda: b"x" * (5 * 2**20 + 1), "larger than 5 MB"),
         (lambda: b"Username\n" + b"ana\n" * 20_001, "more than 20,000 rows"),
+        (lambda: (b"a@example.edu," * 500 + b"\n") * 41, "more than 20,000 addresses"),
         (lambda: zip_of(sheet=b" " * 26 * 2**20), "unpacks to more than 25 MB"),
         (lambda: zip_of(letter=b"Dear class"), "not an xlsx"),
         (lambda: saved(Workbook())[:900], "damaged"),
@@ -126,3 +130,13 @@ def zip_of(**parts):
 def test_a_file_that_cannot_be_used_is_refused_with_the_reason(make, reason):
     with pytest.raises(UserError, match=reason):
         class_lists.read(make())
+
+
+PIECES = ["Username", "Email", "Name", "ID", "SIS Login ID", "a@example.edu", "Peña", "Jr."]
+
+
+@given(st.binary(max_size=60) | st.lists(st.sampled_from([*PIECES, *",;\t\n\"'<>#= "])))
+def test_anything_is_either_read_or_refused(content):
+    with suppress(UserError):
+        found = students(content if isinstance(content, bytes) else "".join(content))
+        assert all(class_lists.USERNAME.fullmatch(each["username"]) for each in found)
