@@ -16,6 +16,7 @@ from app.services.lab_worker import LabFailedError, Order, Progress, Worker
 log = logging.getLogger(__name__)
 
 REMEMBERED_USERS = 2000
+REMEMBERED_RUNS = 8
 
 
 @dataclass(eq=False)
@@ -40,6 +41,8 @@ class _Request:
 
     order: Order
     ticket: Ticket | None
+    displaced: tuple[Order, ...] = ()
+    """Runs that this one cut short, which another tab may still be waiting for."""
 
 
 class LabPool:
@@ -76,7 +79,10 @@ class LabPool:
                 self._queue.append(ticket)
                 self._wake()
             ticket.watchers.add(user)
-            self._requests[user] = _Request(order, None if ticket.outcome.done() else ticket)
+            last = self._requests.get(user, _Request(order, None))
+            displaced = (*last.displaced, last.order) if last.ticket else last.displaced
+            unfinished = None if ticket.outcome.done() else ticket
+            self._requests[user] = _Request(order, unfinished, displaced[-REMEMBERED_RUNS:])
             self._requests.move_to_end(user)
             if len(self._requests) > REMEMBERED_USERS:
                 self._requests.popitem(last=False)
@@ -86,11 +92,14 @@ class LabPool:
         """Return the ticket of a run asked for earlier, without displacing a later one."""
         with self._changed:
             request = self._requests.get(user)
-            if request and request.order != order:
-                if cached := self._from_cache(order):
-                    return cached
+            if request and request.order == order and request.ticket:
+                return request.ticket
+            if cached := self._from_cache(order):
+                return cached
+            if request and request.order != order and order in request.displaced:
                 raise CancelledError
-            return request.ticket if request and request.ticket else self.submit(user, order)
+            # It was asked for through another server process, which has its own pool.
+            return self.submit(user, order)
 
     def cancel(self, user: Hashable) -> None:
         with self._changed:

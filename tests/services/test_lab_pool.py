@@ -62,6 +62,11 @@ def test_a_newer_run_supersedes_the_older_without_losing_the_worker(pool):
         pool.follow("ana", slow())
 
 
+def test_following_a_run_that_began_in_another_process_starts_it_here(pool):
+    pool.submit("ana", quick()).outcome.result(PATIENCE)
+    assert pool.follow("ana", quick(9)).outcome.result(PATIENCE).steps
+
+
 def test_people_who_ask_for_the_same_run_share_it_until_the_last_leaves(pool):
     ticket = pool.submit("ana", slow())
     assert pool.submit("ben", slow()) is ticket
