@@ -23,5 +23,10 @@ def new_term(
 
     from app.services.new_term import write_into
 
-    run_as_host(open_course(data), lambda host: write_into(host, folder, title, days))
+    tutor = open_course(data)
+    run_as_host(tutor, lambda host: write_into(host, folder, title, days))
     typer.echo(f"The new course is ready: qtutor serve --data {shlex.quote(str(folder))}")
+    if tutor.settings.database_url:
+        typer.echo(
+            "It is kept in SQLite. Unset QTUTOR_DATABASE_URL, which names this term's course."
+        )

@@ -51,6 +51,7 @@ def test_attempts_are_exported(room, run):
     assert row[-4:] == ["target", "wrong", "discounts-reward", "0"]
 
 
+@pytest.mark.sqlite_only
 def test_a_new_term_goes_only_into_an_empty_folder(room, run, tmp_path):
     room.person("ana")
     with pytest.raises(UserError, match="not an empty folder"):
