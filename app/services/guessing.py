@@ -5,7 +5,7 @@ is ever locked: the right password works when its turn comes. Each address has i
 has a browser that has logged in to the account before, so a guesser cannot fill the owner's.
 """
 
-import asyncio
+from asyncio import Lock, sleep, wait_for
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from time import monotonic
@@ -26,22 +26,22 @@ class Guesses:
     def __init__(self, _: Tutor) -> None:
         # For each username, the wrong tries since the last right one, and when the last was.
         self._wrong: OrderedDict[str, tuple[int, float]] = OrderedDict()
-        self._queues: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[tuple[str, str], Lock] = WeakValueDictionary()
 
     async def in_turn(
         self, username: str, queue: str, check: Callable[[], Awaitable[bool]]
     ) -> bool:
         """Return what `check` says of a password, once it is this try's turn."""
         who = hash_token(username)  # Of one size, however much was typed.
-        turn = self._queues.setdefault((who, queue), asyncio.Lock())
+        turn = self._queues.setdefault((who, queue), Lock())
         try:
-            await asyncio.wait_for(turn.acquire(), LONGEST_WAIT)
+            await wait_for(turn.acquire(), LONGEST_WAIT)
         except TimeoutError:
             message = "Too many passwords are being tried for this username."
             raise TooOftenError(message, LONGEST_WAIT) from None
         try:
             if (extra := self._wrong_tries(who) - FREE_TRIES + 1) > 0:
-                await asyncio.sleep(min(LONGEST_PAUSE, PAUSE_GROWS_BY * extra))
+                await sleep(min(LONGEST_PAUSE, PAUSE_GROWS_BY * extra))
             is_right = await check()
             self._note(who, is_right)
             return is_right

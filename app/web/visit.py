@@ -18,6 +18,7 @@ from app.services.people import VISITOR, Role
 from app.services.tokens import hash_token, new_token
 from app.services.tutor import Tutor
 from app.services.use_case import Caller
+from app.settings import Settings
 from app.web.addresses import EVERY_INTERFACE, LOOPBACK, network_of, own_address
 from app.web.headers import RETRY_SECONDS
 from app.web.rendering import render
@@ -75,7 +76,7 @@ class Visit:
     def source(self) -> logins.Source:
         client = self.request.client
         address = network_of(client.host) if client else ""
-        return logins.Source(address, self.request.cookies.get(KNOWN_COOKIE, ""))
+        return logins.Source(address, _cookie(self.request, KNOWN_COOKIE))
 
     def text(self, name: str) -> str:
         value = self.form.get(name, "")
@@ -117,7 +118,7 @@ class Visit:
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
         caller = self.caller
-        note = None if self.is_htmx else self.request.cookies.get(NOTE_COOKIE)
+        note = None if self.is_htmx else _cookie(self.request, NOTE_COOKIE)
         shared = {
             "visit": self,
             "user": caller.user,
@@ -125,7 +126,7 @@ class Visit:
             "course": caller.course,
             "csrf": self.csrf,
             "now": caller.tutor.clock(),
-            "note": note and unquote(note),
+            "note": unquote(note) if note else None,
             "error": None,
         }
         html = render(template, caller.tutor.settings.root, shared | context)
@@ -134,7 +135,7 @@ class Visit:
             response.headers["retry-after"] = str(RETRY_SECONDS)
         if note:
             self.set_cookie(response, NOTE_COOKIE, "", seconds=0)
-        if self.request.cookies.get(LOGIN_COOKIE) != self.token:
+        if _cookie(self.request, LOGIN_COOKIE) != self.token:
             self.set_cookie(response, LOGIN_COOKIE, self.token)
         return response
 
@@ -163,7 +164,7 @@ class Visit:
     ) -> None:
         settings = self.caller.tutor.settings
         response.set_cookie(
-            name,
+            cookie_name(settings, name),
             value,
             max_age=seconds,
             path=settings.root or "/",
@@ -171,6 +172,16 @@ class Visit:
             httponly=True,
             samesite="lax",
         )
+
+
+def cookie_name(settings: Settings, name: str) -> str:
+    """Browsers let only an HTTPS page set a cookie with this prefix, so none can be planted."""
+    is_ours = name in (LOGIN_COOKIE, NOTE_COOKIE, KNOWN_COOKIE)
+    return f"__Secure-{name}" if is_ours and settings.is_https else name
+
+
+def _cookie(request: Request, name: str) -> str:
+    return request.cookies.get(cookie_name(request.app.state.tutor.settings, name), "")
 
 
 def local_path(path: str) -> str:
@@ -202,7 +213,7 @@ async def visit_after_failure(request: Request) -> Visit:
 
 
 def _token_of(request: Request) -> str:
-    return request.cookies.get(LOGIN_COOKIE) or new_token()
+    return _cookie(request, LOGIN_COOKIE) or new_token()
 
 
 async def _read_form(request: Request) -> FormData:

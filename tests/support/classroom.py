@@ -16,7 +16,7 @@ from app.services.tutor import Tutor
 from app.services.use_case import caller_for, writes
 from app.settings import Settings
 from app.web.site import create_site
-from app.web.visit import LOGIN_COOKIE
+from app.web.visit import LOGIN_COOKIE, cookie_name
 from tests.support import databases
 
 PASSWORD = "correct horse"
@@ -138,7 +138,8 @@ class Classroom(ExitStack):
 
         user, token = self.within(make)
         person = Person(self, user)
-        person.client.cookies.set(LOGIN_COOKIE, token, domain="testserver.local")
+        cookie = cookie_name(self.tutor.settings, LOGIN_COOKIE)
+        person.client.cookies.set(cookie, token, domain="testserver.local")
         return person
 
     def instructor(self, username="teacher"):
