@@ -1,0 +1,1 @@
+"""Letting in people whom another system vouches for."""

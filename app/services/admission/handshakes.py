@@ -1,0 +1,116 @@
+"""A log-in elsewhere, from the moment the browser leaves until it is let in.
+
+Three secrets take part. The `state` goes to the other system and back. The `cookie` stays in the
+browser that began. The `ticket` is given to the browser that brings the answer. Entering takes
+the last two, so nobody can finish a log-in that another began, or begin one for another to finish.
+"""
+
+import hmac
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from app.db.sql import AnyRow
+from app.db.tables.integrations import handshakes
+from app.errors import ForbiddenError
+from app.integrations.signing import Verifier
+from app.services.people import Role
+from app.services.tokens import hash_token, new_token
+from app.services.tutor import Tutor
+from app.services.use_case import Tx, reads, writes
+
+MINUTES = 30
+COOKIE_PREFIX = "qtutor_state_"
+
+_LIVE = select(handshakes).where(handshakes.c.expires_at > bindparam("now"))
+_UNANSWERED = (handshakes.c.state == bindparam("_state")) & handshakes.c.ticket_hash.is_(None)
+_BY_STATE = _LIVE.where(_UNANSWERED)
+_BY_TICKET = _LIVE.where(handshakes.c.ticket_hash == bindparam("ticket_hash"))
+_ANSWER = handshakes.update().where(_UNANSWERED)
+_END = handshakes.delete().where(handshakes.c.state == bindparam("state"))
+_SWEEP = handshakes.delete().where(handshakes.c.expires_at <= bindparam("now"))
+
+_SPENT = (
+    "This log-in's state and nonce have been used already, were not given out here, or are over "
+    f"{MINUTES} minutes old. Each works once, so start again from the link, not by reloading."
+)
+
+
+class OtherBrowserError(ForbiddenError):
+    """`request` is what began the handshake, with which it can be begun again."""
+
+    def __init__(self, request: Mapping[str, str]) -> None:
+        super().__init__(
+            "Your browser did not keep the cookie for this log-in, or the log-in began in "
+            "another browser. Allow this site's cookies, and start again."
+        )
+        self.request = request
+
+
+@dataclass(frozen=True)
+class Begun:
+    state: str
+    nonce: str
+    cookie: str
+
+
+def verifier(_: Tutor) -> Verifier:
+    return Verifier()
+
+
+def cookie_name(state: str) -> str:
+    """One each, so that two tabs can log in at once."""
+    return COOKIE_PREFIX + hash_token(state)[:8]
+
+
+@writes(Role.VISITOR)
+def begin(tx: Tx, request: Mapping[str, str]) -> Begun:
+    tx.sql.run(_SWEEP, now=tx.now)
+    begun = Begun(new_token(), new_token(), new_token())
+    tx.sql.insert(
+        handshakes,
+        state=begun.state,
+        nonce=begun.nonce,
+        cookie_hash=hash_token(begun.cookie),
+        request=dict(request),
+        expires_at=tx.now + timedelta(minutes=MINUTES),
+    )
+    return begun
+
+
+@reads(Role.VISITOR)
+def unanswered(tx: Tx, state: str, holding: str) -> AnyRow:
+    """`holding` is a key of the request, which tells one protocol's handshakes from another's."""
+    found = tx.sql.first(_BY_STATE, _state=state, now=tx.now) if state.isprintable() else None
+    if not found or holding not in found.request:
+        raise ForbiddenError(_SPENT)
+    return found
+
+
+def answer(tx: Tx, state: str, given: Mapping[str, Any]) -> str:
+    """Spend the nonce, and return the ticket."""
+    ticket = new_token()
+    if not tx.sql.run(_ANSWER, _state=state, ticket_hash=hash_token(ticket), answer=given).rowcount:
+        raise ForbiddenError(_SPENT)
+    return ticket
+
+
+def answered(tx: Tx, ticket: str, holding: str) -> AnyRow:
+    found = tx.sql.first(_BY_TICKET, ticket_hash=hash_token(ticket), now=tx.now)
+    if not found or holding not in found.answer:
+        raise ForbiddenError(_SPENT)
+    return found
+
+
+def check_browser(handshake: AnyRow, cookies: Mapping[str, str]) -> None:
+    held = hash_token(cookies.get(cookie_name(handshake.state), ""))
+    if not hmac.compare_digest(held, handshake.cookie_hash):
+        raise OtherBrowserError(handshake.request)
+
+
+def end(tx: Tx, handshake: AnyRow) -> None:
+    if not tx.sql.run(_END, state=handshake.state).rowcount:
+        raise ForbiddenError(_SPENT)

@@ -1,0 +1,1 @@
+"""The course as an LTI tool: launches, links, the class list and the return of grades."""
