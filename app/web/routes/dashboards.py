@@ -11,6 +11,7 @@ from app.services import setup
 from app.services.dashboards import behind, difficulty, evidence, live, misconceptions, overview
 from app.services.dashboards import scope as scopes
 from app.services.dashboards.scope import Scope
+from app.services.lti.grades import unsent_count
 from app.web.parameters import OptionalId
 from app.web.visit import SignedIn, Visit, with_query
 
@@ -58,6 +59,7 @@ async def class_overview(
         scores=await overview.best_scores(caller, scope, topics[topic].exercises, page),
         page=page,
         pages=-(-activity.enrolled // overview.STUDENTS_A_PAGE),
+        unsent=await unsent_count(caller),
         join_code=await setup.join_code(caller),
     )
 
