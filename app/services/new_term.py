@@ -13,6 +13,7 @@ from sqlalchemy import Table, select
 from app.db.migrate import upgrade
 from app.db.sql import Sql
 from app.db.tables.assessment import assignments
+from app.db.tables.integrations import identities, lti_platforms, lti_tools, sign_ons
 from app.db.tables.people import accounts as account_rows
 from app.db.tables.people import course_info
 from app.db.tables.roster import mail_servers
@@ -59,15 +60,17 @@ def _set_up(tx: Tx, title: str, days: int) -> Rows:
         assignments: work,
     }
     if tx.user is HOST:
-        return rows | _connections(tx)
+        return rows | _connections(tx, [each["id"] for each in instructors])
     for each in instructors:  # A download must hold no secret but its owner's.
         if each["id"] != tx.user.id:
             each["password_hash"] = None
     return rows
 
 
-def _connections(tx: Tx) -> Rows:
-    queries = {table: select(table) for table in (mail_servers,)}
+def _connections(tx: Tx, instructor_ids: list[int]) -> Rows:
+    """The settings for other systems, but no link to this term's course on them."""
+    queries = {table: select(table) for table in (mail_servers, sign_ons, lti_tools, lti_platforms)}
+    queries[identities] = select(identities).where(identities.c.user_id.in_(instructor_ids))
     return {table: [row._asdict() for row in tx.sql.all(query)] for table, query in queries.items()}
 
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, func, select, true
 
 from app.db.sql import AnyRow
+from app.db.tables.integrations import identities
 from app.db.tables.people import accounts as account_rows
 from app.db.tables.work import progress
 from app.errors import NotFoundError
@@ -22,7 +23,10 @@ ALIASES = "listed_as"
 
 IS_STUDENT = account_rows.c.role == Role.STUDENT.value
 _HAS_PASSWORD = account_rows.c.password_hash.is_not(None).label("has_password")
-PEOPLE = select(*(c for c in account_rows.c if c.name != "password_hash"), _HAS_PASSWORD)
+# They come in through a learning platform or single sign-on, and need no password.
+SIGNS_ON = account_rows.c.id.in_(select(identities.c.user_id))
+_SHOWN = [column for column in account_rows.c if column.name != "password_hash"]
+PEOPLE = select(*_SHOWN, _HAS_PASSWORD, SIGNS_ON.label("signs_on"))
 
 
 class Group(StrEnum):

@@ -13,6 +13,7 @@ from app.errors import NotFoundError, UserError
 from app.integrations.spreadsheets import Cell, csv_bytes
 from app.services import accounts, audit, logins, passwords, times
 from app.services.people import Role, students_of
+from app.services.roster.directory import SIGNS_ON
 from app.services.tokens import hash_token, new_token
 from app.services.use_case import Caller, Tx, reads, writes
 
@@ -78,7 +79,7 @@ def make(tx: Tx, username: str) -> Link:
 
 
 def _awaited(tx: Tx) -> ColumnElement[bool]:
-    return students_of(tx.user) & _a.on_roster & _a.password_hash.is_(None)
+    return students_of(tx.user) & _a.on_roster & _a.password_hash.is_(None) & ~SIGNS_ON
 
 
 def _holds_link(holder: AnyRow, now: datetime) -> bool:
@@ -86,7 +87,7 @@ def _holds_link(holder: AnyRow, now: datetime) -> bool:
 
 
 def to_invite(tx: Tx, *, again: bool) -> list[AnyRow]:
-    """Listed students with no password. Only with `again`, those whose invitation still works."""
+    """Listed students with no way in. Only with `again`, those whose invitation still works."""
     everyone = tx.sql.all(HOLDERS.where(_awaited(tx)).order_by(_a.name, _a.id))
     return [holder for holder in everyone if again or not _holds_link(holder, tx.now)]
 

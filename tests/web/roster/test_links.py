@@ -7,11 +7,12 @@ import pytest
 from aiosmtpd.controller import Controller
 from sqlalchemy import select
 
+from app.db.tables.integrations import identities
 from app.db.tables.roster import password_links
 from app.services.people import Role
 from app.services.roster import mailing
 from tests.support.classroom import PASSWORD
-from tests.support.rosters import import_list, rows_of
+from tests.support.rosters import everyone, import_list, rows_of
 
 INVITATIONS, MAIL = "/staff/roster/invitations", "/staff/settings/mail"
 CLASS = """Name,Username,Email,Section
@@ -98,6 +99,13 @@ def test_invitations_are_replaced_only_on_request_and_run_out(room, teacher):
     assert (works(room, first["ana"]), works(room, second["ana"])) == (False, True)
     room.wait(days=1)
     assert not works(room, second["ana"])
+
+
+def test_those_who_sign_on_elsewhere_are_not_invited(room, teacher):
+    import_list(teacher, CLASS)
+    ben = {"issuer": "https://example.edu", "subject": "b", "user_id": everyone(room)["ben"].id}
+    room.within(lambda tx: tx.sql.insert(identities, **ben))
+    assert list(downloaded(teacher)) == ["ana", "cy"]
 
 
 def test_a_reset_ends_other_logins(room, teacher):

@@ -1,9 +1,14 @@
+import io
+import zipfile
 from datetime import UTC, date, datetime
 
 import pytest
 
-from app.services import backups, setting_work
+from app.db.tables.integrations import identities
+from app.integrations.mail import Security, Server
+from app.services import backups, new_term, setting_work
 from app.services.people import Role
+from app.services.roster import mailing
 from app.settings import Settings
 from tests.support.classroom import PASSWORD, Classroom
 from tests.support.rosters import everyone
@@ -36,6 +41,22 @@ def test_a_new_term_has_the_set_up_at_the_same_wall_times_and_no_students(
         login = {"username": "teacher", "password": PASSWORD}
         assert autumn.visitor().post("/login", login).path == "/"
     assert "zebedee" in everyone(room)
+
+
+@pytest.mark.sqlite_only
+def test_other_systems_secrets_are_copied_by_command_and_never_downloaded(room, tmp_path, teacher):
+    server = Server("127.0.0.1", 465, Security.TLS, "rl@example.edu", "rl", "mail-secret")
+    room.call(mailing.set_up, server)
+    for subject, person in [("staff-subject", teacher), ("student-subject", room.person("ana"))]:
+        row = {"issuer": "https://example.edu", "subject": subject, "user_id": person.user.id}
+        room.within(lambda tx, row=row: tx.sql.insert(identities, **row))
+
+    room.call(new_term.write_into, tmp_path / "next", "", 7)
+    by_command = (tmp_path / "next" / "course.sqlite").read_bytes()
+    archive = zipfile.ZipFile(io.BytesIO(teacher.call(new_term.download, "", 7)))
+    texts = (b"mail-secret", b"staff-subject", b"student-subject")
+    assert [text in by_command for text in texts] == [True, True, False]
+    assert not any(text in archive.read("course.sqlite") for text in texts)
 
 
 def test_a_new_term_is_for_instructors_and_within_ten_years(room, teacher):
