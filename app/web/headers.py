@@ -1,4 +1,4 @@
-"""What every request passes through: a limit on how many are under way, and security headers."""
+"""What every request passes through: the site's root, a limit on load, and security headers."""
 
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -38,6 +38,7 @@ class Gate:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self.app = app
         self._headers = [(k.encode(), v.encode()) for k, v in security_headers(settings).items()]
+        self._root = settings.root
         self._under_way = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -52,6 +53,7 @@ class Gate:
                 message["headers"] = [*own, *(one for one in self._headers if one[0] not in names)]
             await send(message)
 
+        scope["root_path"] = self._root
         app = self.app if self._under_way < MOST_UNDER_WAY else _OVERLOADED
         self._under_way += 1
         try:

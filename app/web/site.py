@@ -32,7 +32,6 @@ def create_site(tutor: Tutor) -> FastAPI:
 
     site = FastAPI(
         lifespan=lifespan,
-        root_path=tutor.settings.root,
         max_body_size=LARGEST_BODY,
         openapi_url=None,
         # Its redirects are built from the Host header.
