@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
+from typing import ClassVar
 
 from argon2 import PasswordHasher
 from bs4 import BeautifulSoup
@@ -86,6 +87,8 @@ class Person:
 
 class Classroom(ExitStack):
     on_postgres = False
+    # By folder, so that a second room on the same one is the same course, as with SQLite.
+    _addresses: ClassVar[dict] = {}
 
     def __init__(self, data, course, **settings):
         super().__init__()
@@ -96,7 +99,11 @@ class Classroom(ExitStack):
         if not (settings["database_url"] or (data / "course.sqlite").exists()):
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
             if self.on_postgres:
-                settings["database_url"] = self.enter_context(databases.blank_postgres())
+                if data not in self._addresses:
+                    self._addresses[data] = self.enter_context(databases.blank_postgres())
+                    self.callback(self._addresses.pop, data)
+                    (data / "content").mkdir(exist_ok=True)
+                settings["database_url"] = self._addresses[data]
             else:
                 (data / "course.sqlite").write_bytes(databases.blank_sqlite())
         self.tutor = Tutor(Settings(data=data, **settings), create=True)

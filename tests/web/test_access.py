@@ -3,11 +3,13 @@
 A new route fails here until `access-rules.txt` says who may use it.
 """
 
+import io
 import re
 from pathlib import Path
 
 import pytest
 from fastapi.routing import iter_route_contexts
+from PIL import Image
 from sqlalchemy import select
 
 from app.db.tables import metadata
@@ -31,17 +33,18 @@ PRIVATE = "Quillfeather"
 
 
 def read_rules():
-    rules = {}
+    rules, refusals = {}, {}
     for line in Path(__file__).with_name("access-rules.txt").read_text().splitlines():
         if heading := re.fullmatch(r"\[(.*)\]", line):
             rule = heading[1]
         elif line and not line.startswith("#"):
-            methods, path = line.split()
+            methods, path, *statuses = line.split()
+            refusals[path] = {403, 404, *map(int, statuses)}
             rules |= {(method, path): rule for method in methods.split(",")}
-    return rules
+    return rules, refusals
 
 
-RULES = read_rules()
+RULES, REFUSALS = read_rules()
 
 
 class Walk:
@@ -61,7 +64,10 @@ class Walk:
         ana.post(f"/attempts/{variant}/flag", {"message": PRIVATE})
         written = next(item for item in room.tutor.library.course.items.values() if item.written)
         essay = ana.get(f"/exercises/{written.id}").path.rpartition("/")[2]
-        ana.post(f"/answers/{essay}", {"text": PRIVATE, "_do": "hand-in"})
+        Image.new("RGB", (8, 8)).save(photo := io.BytesIO(), "PNG")
+        files = {"photo": ("working.png", photo.getvalue())}
+        ana.post(f"/answers/{essay}", {"text": PRIVATE, "_do": "hand-in"}, files=files)
+        room.person("cy", section="B").answer("/exercises/q-late-update?classic=1", target="9")
         self.form = assignment_form({"q-late-update": 1}) | {
             "_variant": variant,
             "username": "ana",
@@ -72,9 +78,9 @@ class Walk:
             "reply": "A reply",
             "text": "Some text",
             "role": "student",
-            "until": "2027-03-05T12:00",
         }
-        teacher.post(f"/staff/assignments/{homework}/extensions", self.form)
+        self.form["due_at"] = "2027-03-05T12:00"
+        assert teacher.post(f"/staff/assignments/{homework}/extensions", self.form).status == 200
         self.names = {
             "username": "ana",
             "item_id": "q-late-update",
@@ -104,6 +110,8 @@ class Walk:
         sent = (
             {"data": fields} if method == "POST" else {"params": {"_variant": names["variant_id"]}}
         )
+        if route.endswith("/merge"):
+            sent["params"] = {"other": "cy"}
         if route.startswith("/labs/"):  # A setting that is refused, so that nothing is run.
             sent["params"] = {"episodes": "none"}
         return Page(self.people[who].client.request(method, path, follow_redirects=False, **sent))
@@ -115,9 +123,9 @@ class Walk:
         return self.room.within(read)
 
 
-def is_refusal(page):
+def is_refusal(page, route):
     to_log_in = page.response.headers.get("location", "").startswith("/login")
-    return to_log_in or page.status in (204, 403, 404)
+    return to_log_in or page.status in REFUSALS[route]
 
 
 @pytest.fixture
@@ -136,7 +144,7 @@ def test_those_whom_a_rule_keeps_out_are_refused_and_change_nothing(walk):
     for (method, route), rule in RULES.items():
         for who in walk.people.keys() - LETS_IN[rule]:
             page = walk.open(who, method, route)
-            if not is_refusal(page) or PRIVATE in page.html:
+            if not is_refusal(page, route) or PRIVATE in page.html:
                 let_in.append(f"{who}: {method} {route} gave {page.status}, {page.text[:90]}")
     assert not let_in, "\n".join(let_in)
     assert walk.stored() == before
@@ -149,7 +157,7 @@ def test_those_whom_a_rule_lets_in_get_in_and_see_no_more_than_they_should(walk)
             page = walk.open(who, method, route)
             shows_ana = PRIVATE in page.html and who != "instructor"
             # A post may name something that is not there, which is no refusal of the person.
-            kept_out = is_refusal(page) if method == "GET" else page.status == 403
+            kept_out = is_refusal(page, route) if method == "GET" else page.status == 403
             if kept_out or shows_ana or page.status >= 500:
                 wrong.append(f"{who}: {method} {route} gave {page.status}, {page.text[:90]}")
     assert not wrong, "\n".join(wrong)
