@@ -7,6 +7,8 @@ from pydantic import BaseModel, BeforeValidator, StringConstraints
 from app.integrations.class_lists import LONGEST_CELL, is_address
 from app.integrations.remote import one_line
 
+UNNAMED = "Unnamed"
+
 
 def _text(value: object) -> str:
     return one_line(str(value), LONGEST_CELL) if isinstance(value, str | int) else ""
@@ -72,4 +74,4 @@ class Person(BaseModel):
 
     @property
     def called(self) -> str:
-        return self.name or self.login or self.email or "Unnamed"
+        return self.name or self.login or self.email or UNNAMED

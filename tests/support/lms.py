@@ -34,7 +34,6 @@ CORE = "https://purl.imsglobal.org/spec/lti/claim/"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 LEARNER, INSTRUCTOR = f"{MEMBERSHIP}#Learner", f"{MEMBERSHIP}#Instructor"
 ASSISTANT = f"{MEMBERSHIP}/Instructor#TeachingAssistant"
-PAGE = 2
 
 
 @dataclass
@@ -119,7 +118,7 @@ class _Roster(NamesRoleProvisioningService):
     def get_context_by_id(self):
         return Context(id="rl-2027", label="RL", title="RL")
 
-    def get_member_data_page(self, page=1, limit=PAGE):
+    def get_member_data_page(self, page, limit):
         members = self.lms.members
         content = members[(page - 1) * limit : page * limit]
         return {"content": content, "has_next": page * limit < len(members)}
@@ -148,6 +147,7 @@ class Lms(AbstractContextManager):
         # Given the path, it may wait, or return a status with which to fail.
         self.before = self.after = lambda path: None
         self.product = "moodle"
+        self.page_size = 2
         self.registered = self.assertion = None
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
 
@@ -244,7 +244,7 @@ class Lms(AbstractContextManager):
 
     def _members(self, request):
         assert "membershipcontainer" in request.headers["accept"]
-        request.get_data = {"page": int(request.get_data.get("page", 1)), "limit": PAGE}
+        request.get_data = {"page": int(request.get_data.get("page", 1)), "limit": self.page_size}
         roster = _Roster(request, self.config, f"{self.url}/members")
         roster.lms = self
         reply = roster.handle_resp(roster.handle_get_members)

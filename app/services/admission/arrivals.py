@@ -12,7 +12,7 @@ from app.db.sql import AnyRow
 from app.db.tables.integrations import lti_courses
 from app.db.tables.people import accounts as account_rows
 from app.errors import ForbiddenError
-from app.integrations.persons import Person
+from app.integrations.persons import UNNAMED, Person
 from app.services import logins
 from app.services.admission import handshakes, identities
 from app.services.admission.identities import Unclaimed
@@ -94,6 +94,9 @@ def _account_for(tx: Tx, arrival: Arrival, logged_in_as: int, choice: Choice) ->
             raise _not_listed(person)
         if arrival.role:
             identities.follow_role(tx, person, known, arrival.role)
+        if known.name == UNNAMED:
+            # Their platform kept names back at first.
+            tx.sql.run(account_rows.update().filter_by(id=known.id).values(name=person.called))
         return int(known.id)
 
     unclaimed = Unclaimed.resembling(tx, person)

@@ -23,6 +23,8 @@ from app.services.tutor import Tutor
 from app.services.use_case import Tx, reads, writes
 
 MINUTES = 30
+# Anyone can begin one, so beyond this many the oldest make way.
+MOST = 10_000
 COOKIE_PREFIX = "qtutor_state_"
 
 _LIVE = select(handshakes).where(handshakes.c.expires_at > bindparam("now"))
@@ -31,7 +33,9 @@ _BY_STATE = _LIVE.where(_UNANSWERED)
 _BY_TICKET = _LIVE.where(handshakes.c.ticket_hash == bindparam("ticket_hash"))
 _ANSWER = handshakes.update().where(_UNANSWERED)
 _END = handshakes.delete().where(handshakes.c.state == bindparam("state"))
-_SWEEP = handshakes.delete().where(handshakes.c.expires_at <= bindparam("now"))
+_ENDS = select(handshakes.c.expires_at).order_by(handshakes.c.expires_at.desc())
+_LATEST_SURPLUS = _ENDS.offset(MOST).limit(1)
+_SWEEP = handshakes.delete().where(handshakes.c.expires_at <= bindparam("until"))
 
 _SPENT = (
     "This log-in's state and nonce have been used already, were not given out here, or are over "
@@ -68,7 +72,7 @@ def cookie_name(state: str) -> str:
 
 @writes(Role.VISITOR)
 def begin(tx: Tx, request: Mapping[str, str]) -> Begun:
-    tx.sql.run(_SWEEP, now=tx.now)
+    tx.sql.run(_SWEEP, until=max(tx.now, tx.sql.scalar(_LATEST_SURPLUS) or tx.now))
     begun = Begun(new_token(), new_token(), new_token())
     tx.sql.insert(
         handshakes,

@@ -1,8 +1,21 @@
+from functools import cache
+
 import pytest
 
-from app.services.lti import sending
+from app.integrations import signing
+from app.services.lti import platforms, sending
 from tests.support.launching import Campus
 from tests.support.lms import Lms
+
+# Making a key, and reading one, take longer than most of these tests.
+one_key = cache(signing.new_secret_key)
+one_signer = cache(lambda: signing.Signer(one_key()))
+
+
+@pytest.fixture(autouse=True)
+def _one_key(monkeypatch):
+    monkeypatch.setattr(signing, "new_secret_key", one_key)
+    monkeypatch.setattr(platforms, "Signer", lambda key: one_signer())
 
 
 @pytest.fixture(autouse=True)

@@ -85,6 +85,11 @@ def test_an_instructor_joins_their_own_identity_but_not_a_test_students(campus):
     assert account_of(other).role == "student"
 
 
+def test_a_name_that_was_kept_back_is_filled_in_later(campus):
+    assert account_of(campus.launch("u1").browser).name == "Unnamed"
+    assert account_of(campus.launch("u1", name="Ana Peña").browser).name == "Ana Peña"
+
+
 def member(subject, roles=(LEARNER,), **more):
     return {"user_id": subject, "roles": list(roles), "name": f"Student {subject}", **more}
 

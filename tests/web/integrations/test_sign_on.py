@@ -44,7 +44,7 @@ class University:
     def authorised(self, browser, subject, claims):
         """Go through the provider's pages, as far as the address that leads back."""
         away = browser.client.get("/sign-on?next=/labs", follow_redirects=False)
-        with httpx2.Client(base_url=self.issuer, verify=False) as there:
+        with httpx2.Client(base_url=self.issuer) as there:
             there.get("/people", params={"sub": subject, "claims": json.dumps(claims)})
             reply = there.get(away.headers["location"])
             while "/sign-on/callback" not in reply.headers.get("location", ""):
