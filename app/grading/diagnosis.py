@@ -22,6 +22,16 @@ def leads_to(values: Values, part: Part, reading: Reading, scene: Scene) -> bool
     return part.name in values and part.form.reaches(reading, values[part.name], scene)
 
 
+def _explains(values: Values, part: Part, reading: Reading, scene: Scene) -> bool:
+    """Several numbers that agree with a slip are evidence enough, even at two digits each."""
+    if len(reading.numbers) < 2 or part.name not in values:
+        return leads_to(values, part, reading, scene)
+    try:
+        return part.form.nearly(reading, part.form.settle(values[part.name], scene))
+    except UserError:
+        return False
+
+
 class Diagnoser:
     def __init__(self, working: Working) -> None:
         self._working = working
@@ -42,12 +52,12 @@ class Diagnoser:
         for slip in self._working.exercise.slips:
             if part.name not in slip.parts or slip.name in said:
                 continue
-            if leads_to(self._from_right(slip), part, reading, scene):
+            if _explains(self._from_right(slip), part, reading, scene):
                 said[slip.name] = self._words(slip.name, reading, slip, self._working.values)
             elif (
                 own
                 and not slip.made_at.isdisjoint(open_steps)
-                and leads_to(self._work(slip, own, held), part, reading, scene)
+                and _explains(self._work(slip, own, held), part, reading, scene)
             ):
                 said[slip.name] = self._words(slip.name, reading, slip, own, held)
         if len(said) > 1:

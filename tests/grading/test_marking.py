@@ -118,6 +118,11 @@ def test_a_mistake_is_still_named_where_it_leads_to_a_dead_end():
     assert marked(item, gap="0")["gap"].diagnosis == ["no-discount"]
 
 
+def test_a_list_is_diagnosed_even_if_an_entry_has_only_two_digits():
+    item = exercise("parts: {a: {kind: list, answer: [1, 2], mistakes: {odd: [2.5163, -0.0163]}}}")
+    assert marked(item, a="2.516; -0.016")["a"].diagnosis == ["odd"]
+
+
 ENDING = exercise("""
     given:
       terminal: one_of(true, false)
