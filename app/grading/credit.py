@@ -34,6 +34,18 @@ def round_points(points: float) -> float:
     return float(Decimal(f"{points:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
+def _on_time_and_late(rises: Gains, due: datetime) -> tuple[float, float]:
+    deadline = due.timestamp()
+    on_time = max((score for at, score in rises if at <= deadline), default=0.0)
+    return on_time, max((score for _, score in rises), default=0.0) - on_time
+
+
+def share(rises: Gains, due: datetime, late_credit: float) -> float:
+    """Score reached by the due time counts in full, and any added later at `late_credit`."""
+    on_time, late = _on_time_and_late(rises, due)
+    return on_time + late_credit * late
+
+
 def lines(
     items: Iterable[SetItem],
     gains: Mapping[str, Gains],
@@ -41,14 +53,12 @@ def lines(
     due: datetime,
     late_credit: float,
 ) -> list[Line]:
-    """Score reached by the due time counts in full, and any added later at `late_credit`."""
-    deadline = due.timestamp()
     found = []
     for item in items:
         rises = gains.get(item.id, ())
-        on_time = max((score for at, score in rises if at <= deadline), default=0.0)
-        late = max((score for _, score in rises), default=0.0) - on_time
-        points = overrides.get(item.id, item.points * (on_time + late_credit * late))
+        on_time, late = _on_time_and_late(rises, due)
+        earned = item.points * share(rises, due, late_credit)
+        points = min(item.points, overrides.get(item.id, earned))
         overridden = item.id in overrides
         counted = 0.0 if item.void or not points else round_points(points)
         found.append(Line(item, item.id in gains or overridden, on_time, late, overridden, counted))

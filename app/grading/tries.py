@@ -6,13 +6,14 @@ from datetime import datetime
 
 from app.exercises import Exercise, Variant
 from app.grading import Mark, mark, same_answer
+from app.grading.marking import MORE_DIGITS
 
 _WORTH = {"right": 2, "carried": 1}
 
 
 @dataclass(frozen=True, slots=True)
 class Try:
-    """One submission. `typed` has every filled part; `marks` only those that used an attempt."""
+    """One submission. `typed` has each open part that was filled; `marks` those that counted."""
 
     id: int
     at: datetime
@@ -59,6 +60,12 @@ def standing_of_parts(tries: Sequence[Try]) -> dict[str, Answered]:
     return parts
 
 
+def open_parts(tries: Sequence[Try], typed: Mapping[str, str], limit: int | None) -> dict[str, str]:
+    """What was typed for the parts that still take answers."""
+    closed = {name for name, part in standing_of_parts(tries).items() if part.is_closed(limit)}
+    return {name: text for name, text in typed.items() if name not in closed}
+
+
 def judge(
     exercise: Exercise,
     variant: Variant,
@@ -67,12 +74,8 @@ def judge(
     limit: int | None = None,
 ) -> Judgement:
     """Nothing counts beside an unreadable part, and no answer uses an attempt twice."""
-    parts = standing_of_parts(tries)
-    still_open = {
-        part: text
-        for part, text in typed.items()
-        if part in exercise.parts and not (part in parts and parts[part].is_closed(limit))
-    }
+    parts, still_open = standing_of_parts(tries), open_parts(tries, typed, limit)
+    still_open = {part: text for part, text in still_open.items() if part in exercise.parts}
     earlier = {part: answered.text for part, answered in parts.items() if part not in still_open}
     marks = mark(exercise, variant, still_open, earlier)
     judgement = Judgement()
@@ -83,7 +86,11 @@ def judge(
             judgement.repeated[part] = given
         else:
             judgement.counted[part] = given
-    return Judgement(unreadable=judgement.unreadable) if judgement.unreadable else judgement
+    if not (unreadable := judgement.unreadable):
+        return judgement
+    # A request for more digits says that a value is close, so nonsense must not get it for free.
+    nonsense = {part: given for part, given in unreadable.items() if given.feedback != MORE_DIGITS}
+    return Judgement(unreadable=nonsense or unreadable)
 
 
 def _was_tried(

@@ -35,7 +35,7 @@ class Grant:
 
 @writes(Role.ASSISTANT, slow=True)
 def extend(tx: Tx, assignment_id: int, grant: Grant) -> None:
-    """It replaces an earlier grant to the same people, and applies to work already handed in."""
+    """It applies to work already handed in. What it leaves out of an earlier grant stands."""
     assignment = coursework.load(tx, assignment_id)
     if bool(grant.username) == bool(grant.section):
         raise UserError("Name either one student or one section.")
@@ -55,13 +55,16 @@ def extend(tx: Tx, assignment_id: int, grant: Grant) -> None:
 
     user_id = accounts.find(tx, grant.username.strip()).id if grant.username else None
     whose = {"assignment_id": assignment.id, "user_id": user_id, "section": grant.section or None}
+    minutes = grant.extra_minutes
+    if earlier := tx.sql.first(select(extensions).filter_by(**whose)):
+        due_at, minutes = due_at or earlier.due_at, minutes or earlier.extra_minutes
     tx.sql.run(extensions.delete().filter_by(**whose))
-    tx.sql.insert(extensions, due_at=due_at, extra_minutes=grant.extra_minutes, **whose)
+    tx.sql.insert(extensions, due_at=due_at, extra_minutes=minutes, **whose)
     coursework.restate(tx, assignment, [user_id] if user_id else None)
     what = f"Extended “{assignment.title}”"
     what += f" for section {grant.section}" if grant.section else ""
     what += f" to {times.show(due_at, tx.info.zone)}" if due_at else ""
-    what += f", with {grant.extra_minutes} extra minutes" if grant.extra_minutes else ""
+    what += f", with {minutes} extra minutes" if minutes else ""
     audit.record(tx, f"{what}.", about=user_id)
 
 

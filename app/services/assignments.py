@@ -82,6 +82,8 @@ def own_report(tx: Tx, assignment_id: int) -> Report:
 @writes(Role.STUDENT)
 def start_quiz(tx: Tx, assignment_id: int) -> None:
     quiz = coursework.load_opened(tx, assignment_id)
+    if tx.user.dropped:
+        raise UserError(terms.DROPPED)
     terms.check_no_quiz(tx, but=quiz.id)
     window = coursework.window(tx, quiz, tx.user)
     if tx.now > window.closes_at:

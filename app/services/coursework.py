@@ -19,7 +19,7 @@ from app.services.people import User
 from app.services.use_case import Tx
 from app.services.work import Work
 
-_PREFIX = "assignment:"
+PREFIX = "assignment:"
 
 
 class Shown(StrEnum):
@@ -55,7 +55,7 @@ class Assignment:
 
     @property
     def context(self) -> str:
-        return f"{_PREFIX}{self.id}"
+        return f"{PREFIX}{self.id}"
 
     @property
     def possible(self) -> float:
@@ -116,7 +116,7 @@ _STATE = standings.insert()
 
 
 def assignment_of(context: str) -> int | None:
-    return int(context.removeprefix(_PREFIX)) if context.startswith(_PREFIX) else None
+    return int(context.removeprefix(PREFIX)) if context.startswith(PREFIX) else None
 
 
 def load(tx: Tx, assignment_id: int) -> Assignment:
@@ -155,6 +155,16 @@ def _due_at(assignment: Assignment, granted: Sequence[AnyRow]) -> datetime:
     return max([assignment.due_at, *(row.due_at for row in granted if row.due_at)])
 
 
+def _due_times(tx: Tx, assignment: Assignment, user_ids: Sequence[int]) -> dict[int, datetime]:
+    granted = defaultdict(list)
+    for row in tx.sql.all(_EXTENSIONS, id=assignment.id):
+        granted[row.user_id or row.section].append(row)
+    return {
+        user_id: _due_at(assignment, granted[user_id] + granted[section])
+        for user_id, section in tx.sql.all(_SECTIONS, users=user_ids)
+    }
+
+
 def gains(work: Work) -> list[list[float]]:
     """When the variant's credit rose. A lab challenge counts once every prediction is made."""
     rises: list[list[float]] = []
@@ -168,6 +178,18 @@ def gains(work: Work) -> list[list[float]]:
     return rises
 
 
+def worths(tx: Tx, works: Sequence[Work]) -> dict[int, float]:
+    """By variant, from 0 to 1: its score, or in an assignment the share of points that it earns."""
+    found = {work.id: work.score for work in works}
+    for assignment_id in filter(None, {assignment_of(work.context) for work in works}):
+        assignment = load(tx, assignment_id)
+        theirs = [work for work in works if work.context == assignment.context]
+        due = _due_times(tx, assignment, [work.user_id for work in theirs])
+        for work in theirs:
+            found[work.id] = credit.share(gains(work), due[work.user_id], assignment.late_credit)
+    return found
+
+
 def breakdowns(tx: Tx, assignment: Assignment, user_ids: Sequence[int]) -> dict[int, list[Line]]:
     earned: defaultdict[int, dict[str, Gains]] = defaultdict(dict)
     for user_id, item_id, rises in tx.sql.all(_GAINS, users=user_ids, context=assignment.context):
@@ -175,18 +197,11 @@ def breakdowns(tx: Tx, assignment: Assignment, user_ids: Sequence[int]) -> dict[
     set_by_staff: defaultdict[int, dict[str, float]] = defaultdict(dict)
     for user_id, item_id, points in tx.sql.all(_OVERRIDES, users=user_ids, id=assignment.id):
         set_by_staff[user_id][item_id] = points
-    granted = defaultdict(list)
-    for row in tx.sql.all(_EXTENSIONS, id=assignment.id):
-        granted[row.user_id or row.section].append(row)
     return {
         user_id: credit.lines(
-            assignment.items,
-            earned[user_id],
-            set_by_staff[user_id],
-            _due_at(assignment, granted[user_id] + granted[section]),
-            assignment.late_credit,
+            assignment.items, earned[user_id], set_by_staff[user_id], due, assignment.late_credit
         )
-        for user_id, section in tx.sql.all(_SECTIONS, users=user_ids)
+        for user_id, due in _due_times(tx, assignment, user_ids).items()
     }
 
 

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from app.db.tables.work import drafts
+from sqlalchemy import bindparam, select
+
+from app.db.tables.work import drafts, variants
 from app.errors import NotFoundError, UserError
 from app.exercises import Exercise, Variant, classic, draw, read_form, with_given
 from app.grading import preview
-from app.grading.tries import judge
-from app.services import derived, labs, terms
+from app.grading.tries import judge, open_parts
+from app.services import coursework, derived, labs, terms
 from app.services import work as history
 from app.services.people import Role
 from app.services.sheets import Sheet
@@ -21,10 +23,42 @@ from app.services.work import CLASSIC, FRESH, FROM_LAB, PRACTICE, Work
 Form = Mapping[str, Sequence[str]]
 Given = Mapping[str, Any]
 
+# Enough to find other numbers where there are only two sets.
+REDRAWS = 30
+_HAD_ELSEWHERE = select(variants.c.given).where(
+    variants.c.user_id == bindparam("user_id"),
+    variants.c.item_id == bindparam("item_id"),
+    variants.c.context != bindparam("context"),
+)
+_HAD_FOR_CREDIT = _HAD_ELSEWHERE.where(variants.c.context.like(f"{coursework.PREFIX}%"))
+
 
 def new_seed() -> int:
     """Unguessable, or a student could find their answers with `qtutor try --seed`."""
     return secrets.randbits(31)
+
+
+def begin_fresh(tx: Tx, exercise: Exercise, context: str, provoke: str | None = None) -> Work:
+    """Draw the caller new numbers; with `provoke`, if possible ones on which that mistake shows.
+
+    An assignment's numbers are kept apart from any whose solution they can open in practice.
+    """
+    for_credit = coursework.assignment_of(context) is not None
+    had = _HAD_ELSEWHERE if for_credit else _HAD_FOR_CREDIT
+    whose = {"user_id": tx.user.id, "item_id": exercise.id, "context": context}
+    taken = [row.given for row in tx.sql.all(had, **whose)] if exercise.randomised else []
+    if for_credit and exercise.randomised and exercise.classic:
+        taken.append(classic(exercise).given)
+    variant = None
+    if provoke in exercise.mistake_names:
+        with suppress(UserError):  # Some mistakes show on no numbers that can be drawn.
+            variant = draw(exercise, new_seed(), provoke=provoke)
+    variant = variant or draw(exercise, new_seed())
+    for _ in range(REDRAWS):
+        if variant.given not in taken:
+            break
+        variant = draw(exercise, new_seed())
+    return history.begin(tx, exercise, variant, context)
 
 
 def find_item(caller: Caller, item_id: str) -> Exercise:
@@ -89,19 +123,18 @@ def _begin(
         with suppress(UserError):  # The new revision may need other givens.
             variant = with_given(exercise, work.variant.given, work.variant.seed)
             origin = work.origin
-    variant = variant or draw(exercise, new_seed())
+    if variant is None:
+        return Sheet(begin_fresh(tx, exercise, agreed.context), agreed)
     return Sheet(history.begin(tx, exercise, variant, agreed.context, origin), agreed)
 
 
 @writes(Role.STUDENT)
 def draw_another(tx: Tx, item_id: str, provoke: str | None = None) -> None:
-    """New numbers for practice; with `provoke`, ones on which that mistake shows."""
     exercise = find_item(tx, item_id)
     terms.for_practice(tx, exercise)
     if exercise.runs:
         raise UserError("A lab challenge has no other numbers.")
-    provoke = provoke if provoke in exercise.mistake_names else None
-    history.begin(tx, exercise, draw(exercise, new_seed(), provoke=provoke), PRACTICE)
+    begin_fresh(tx, exercise, PRACTICE, provoke)
 
 
 @writes(Role.STUDENT)
@@ -133,16 +166,21 @@ resume = reads(Role.STUDENT)(_posted_sheet)
 def submit(tx: Tx, item_id: str, variant_id: int, number: int, form: Form) -> Sheet:
     """Mark the filled parts. `number` is how many submissions the posted form had seen."""
     sheet = _posted_sheet(tx, item_id, variant_id, form)
-    work = sheet.work
-    if 0 <= number < len(work.tries) and work.tries[number].typed == sheet.typed:
+    work, limit = sheet.work, sheet.terms.attempts
+    seen = work.tries[:number]
+    if len(seen) < len(work.tries) and work.tries[number].typed == open_parts(
+        seen, sheet.typed, limit
+    ):
         return sheet  # The same post again gets the same reply.
     if not sheet.takes_answers:
         sheet.notice = f"{_why_closed(sheet)} Nothing was marked, and no attempt was used."
         return sheet
-    judgement = judge(work.exercise, work.variant, work.tries, sheet.typed, sheet.terms.attempts)
+    # Text for a closed part is not kept, or a regrade would count it.
+    typed = open_parts(work.tries, sheet.typed, limit)
+    judgement = judge(work.exercise, work.variant, work.tries, typed, limit)
     sheet.uncounted = judgement.unreadable or judgement.repeated
     if judgement.counted:
-        derived.submit(tx, work, sheet.typed, judgement.counted)
+        derived.submit(tx, work, typed, judgement.counted)
     elif judgement.unreadable:
         sheet.notice = "Nothing was marked yet, and no attempt was used."
     elif judgement.repeated:

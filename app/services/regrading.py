@@ -23,6 +23,7 @@ from app.services.work import Work
 
 # Variants to a transaction: few enough that students' answers slip in between.
 BATCH = 40
+_DUST = 1e-9
 
 _REKEY = variants.update().where(variants.c.id == bindparam("_id"))
 
@@ -34,6 +35,10 @@ class Change:
     for_credit: bool
     old: float
     new: float
+
+    @property
+    def falls(self) -> bool:
+        return self.new < self.old - _DUST
 
 
 @dataclass
@@ -47,39 +52,34 @@ class Outcome:
     left_alone: int = 0
     names: dict[int, str] = field(default_factory=dict)
 
-    def count(self, before: Work, after: Work | None) -> None:
-        if not before.tries:
-            return
-        if after is None:
-            self.left_alone += 1
-        elif abs(after.score - before.score) < 1e-9:
-            self.unchanged += 1
+    def count(self, change: Change) -> None:
+        if change.falls:
+            self.down.append(change)
+        elif change.new > change.old + _DUST:
+            self.up.append(change)
         else:
-            for_credit = coursework.assignment_of(before.context) is not None
-            change = Change(before.id, before.user_id, for_credit, before.score, after.score)
-            (self.up if after.score > before.score else self.down).append(change)
+            self.unchanged += 1
 
 
 def _replay(work: Work, tries: Sequence[Try]) -> Work:
     """Add stored tries to the work, marked by its own exercise. Each was allowed when made."""
     for attempt in tries:
-        judgement = judge(work.exercise, work.variant, work.tries, attempt.typed)
-        if unreadable := judgement.unreadable:
+        typed = attempt.typed
+        while (judgement := judge(work.exercise, work.variant, work.tries, typed)).unreadable:
             # The student can no longer be asked to retype these, but the other parts still count.
-            typed = {part: text for part, text in attempt.typed.items() if part not in unreadable}
-            judgement = judge(work.exercise, work.variant, work.tries, typed)
+            typed = {part: text for part, text in typed.items() if part not in judgement.unreadable}
         marks = judgement.counted
         work.tries.append(replace(attempt, marks=marks, score=work.score_with(marks)))
     return work
 
 
+def _is_for_people(work: Work) -> bool:
+    """A written answer, once handed in: marking it again would wipe out what staff gave it."""
+    return work.exercise.written and bool(work.tries)
+
+
 def _under(work: Work, exercise: Exercise) -> Work | None:
-    marked_by_people = any(
-        given.verdict not in ("right", "carried", "wrong")
-        for attempt in work.tries
-        for given in attempt.marks.values()
-    )
-    if marked_by_people or exercise.parts.keys() != work.exercise.parts.keys():
+    if _is_for_people(work) or exercise.parts.keys() != work.exercise.parts.keys():
         return None
     try:
         variant = with_given(exercise, work.variant.given, work.variant.seed)
@@ -87,6 +87,29 @@ def _under(work: Work, exercise: Exercise) -> Work | None:
         return None
     blank = replace(work, revision=exercise.revision, exercise=exercise, variant=variant, tries=[])
     return _replay(blank, work.tries)
+
+
+def _marked_again(
+    tx: Tx, exercise: Exercise, ids: Sequence[int], outcome: Outcome
+) -> list[tuple[Work, Work, Change]]:
+    """Those of the variants that can be, before and after. The outcome counts them all."""
+    works = list(history.matching(tx, variants.c.id.in_(ids), _is_outdated(exercise)))
+    again = {work.id: marked for work in works if (marked := _under(work, exercise))}
+    outcome.left_alone += sum(bool(work.tries) for work in works if work.id not in again)
+    old, new = coursework.worths(tx, works), coursework.worths(tx, list(again.values()))
+    found = []
+    for work in works:
+        if after := again.get(work.id):
+            # Credit can move between a try on time and a late one while the score stays the same.
+            scores = old[work.id], new[work.id]
+            if abs(scores[0] - scores[1]) < _DUST:
+                scores = work.score, after.score
+            for_credit = coursework.assignment_of(work.context) is not None
+            change = Change(work.id, work.user_id, for_credit, *scores)
+            found.append((work, after, change))
+            if work.tries:
+                outcome.count(change)
+    return found
 
 
 def _is_outdated(exercise: Exercise) -> ColumnElement[bool]:
@@ -116,10 +139,7 @@ async def preview(caller: Caller, item_id: str) -> Outcome:
     return outcome
 
 
-@reads(Role.INSTRUCTOR)
-def _preview_batch(tx: Tx, exercise: Exercise, ids: Sequence[int], outcome: Outcome) -> None:
-    for work in history.matching(tx, variants.c.id.in_(ids)):
-        outcome.count(work, _under(work, exercise))
+_preview_batch = reads(Role.INSTRUCTOR)(_marked_again)
 
 
 @reads(Role.INSTRUCTOR)
@@ -148,12 +168,8 @@ def _apply_batch(
     outcome: Outcome,
     lower: bool,
 ) -> int | None:
-    pairs = []
-    for work in history.matching(tx, variants.c.id.in_(ids), _is_outdated(exercise)):
-        again = _under(work, exercise)
-        outcome.count(work, again)
-        if again and (lower or again.score > work.score - 1e-9):
-            pairs.append((work, again))
+    marked = _marked_again(tx, exercise, ids, outcome)
+    pairs = [(work, again) for work, again, change in marked if lower or not change.falls]
     if not pairs:
         return regrade_id
     if regrade_id is None:
@@ -219,6 +235,7 @@ def _undo_batch(tx: Tx, regrade_id: int, ids: Sequence[int]) -> None:
     pairs = [
         (work, _as_before(tx, work, earlier[work.id]))
         for work in history.matching(tx, variants.c.id.in_(earlier))
+        if not _is_for_people(work)
     ]
     if pairs:
         _store(tx, pairs)

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
-from app.db.tables.assessment import assignments, standings
+from app.db.tables.assessment import assignments, overrides, standings
 from app.db.tables.people import accounts as account_rows
-from app.db.tables.work import variants
+from app.db.tables.work import drafts, submissions, variants
 from app.errors import NotFoundError, UserError
 from app.grading.credit import round_points
 from app.services import accounts, audit, coursework, derived, times
@@ -62,12 +62,21 @@ def _checked(draft: Assignment) -> Assignment:
     return replace(draft, title=accounts.clean_line(draft.title, "the assignment a title"))
 
 
+def _rescale_overrides(tx: Tx, old: Assignment, new: Assignment) -> None:
+    """Points set by staff keep their share of an item whose worth changes, as earned ones do."""
+    for item in new.items:
+        if (was := old.item(item.id)) and was.points and item.points and was.points != item.points:
+            theirs = overrides.update().filter_by(assignment_id=old.id, item_id=item.id)
+            tx.sql.run(theirs.values(points=overrides.c.points * (item.points / was.points)))
+
+
 def store(tx: Tx, assignment: Assignment) -> int:
     """Save it, as a new one if its id is 0, and bring every student's points up to date."""
     values = asdict(_checked(assignment))
     assignment_id: int = values.pop("id")
     if not assignment_id:
         return int(tx.sql.insert(assignments, **values))
+    _rescale_overrides(tx, coursework.load(tx, assignment_id), assignment)
     tx.sql.run(assignments.update().where(assignments.c.id == assignment_id), **values)
     coursework.restate(tx, assignment)
     return assignment_id
@@ -105,7 +114,17 @@ def delete(tx: Tx, assignment_id: int) -> None:
     assignment = coursework.load(tx, assignment_id)
     is_student = account_rows.c.role == Role.STUDENT.value
     scored = select(standings).join(account_rows).where(standings.c.assignment_id == assignment.id)
-    if tx.sql.first(scored.where(is_student)):
+    # A draft has no points, nor has an answer to an item that was since taken out.
+    written_on = (
+        select(variants.c.id)
+        .join(account_rows)
+        .where(
+            variants.c.context == assignment.context,
+            exists().where(submissions.c.variant_id == variants.c.id)
+            | exists().where(drafts.c.variant_id == variants.c.id),
+        )
+    )
+    if any(tx.sql.first(work.where(is_student)) for work in (scored, written_on)):
         raise UserError("Students have work on this assignment. Void its items instead.")
     derived.erase(tx, variants.c.context == assignment.context)
     tx.sql.run(assignments.delete().where(assignments.c.id == assignment.id))

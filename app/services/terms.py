@@ -15,7 +15,7 @@ from app.services.work import PRACTICE, Work
 _UNFINISHED_QUIZZES = select(sittings.c.assignment_id).where(
     sittings.c.user_id == bindparam("user_id"), sittings.c.handed_in_at.is_(None)
 )
-_DROPPED = "You are no longer enrolled, so answers are not taken. Your earlier work is kept."
+DROPPED = "You are no longer enrolled, so answers are not taken. Your earlier work is kept."
 
 
 class AssignedError(UserError):
@@ -35,6 +35,8 @@ class Terms:
     assignment: Assignment | None = None
     window: Window | None = None
     has_closed: bool = False
+    # Another assignment is open with the very same answers.
+    withheld: bool = False
 
     @property
     def attempts(self) -> int | None:
@@ -48,7 +50,8 @@ class Terms:
         return self._allows(self.assignment.hints if self.assignment else Shown.ALWAYS, work)
 
     def allows_solution(self, work: Work) -> bool:
-        return self._allows(self.assignment.solutions if self.assignment else Shown.ALWAYS, work)
+        when = self.assignment.solutions if self.assignment else Shown.ALWAYS
+        return not self.withheld and self._allows(when, work)
 
     def _allows(self, when: Shown, work: Work) -> bool:
         match when:
@@ -83,7 +86,7 @@ def check_no_quiz(tx: Tx, *, but: int | None = None) -> None:
             raise AssignedError(f"Practice is paused while “{quiz.title}” is running.", quiz.id)
 
 
-def assigned_without_numbers(tx: Tx) -> dict[str, Assignment]:
+def assigned_without_numbers(tx: Tx, *, but: int | None = None) -> dict[str, Assignment]:
     """Items that cannot be practised now, since every variant has the assignment's answers."""
     found: dict[str, Assignment] = {}
     items = tx.course.items
@@ -97,7 +100,7 @@ def assigned_without_numbers(tx: Tx) -> dict[str, Assignment]:
             tx.now <= assignment.closes_at
             or (fixed and tx.now <= coursework.window(tx, assignment, tx.user).closes_at)
         )
-        if is_open:
+        if is_open and assignment.id != but:
             found = dict.fromkeys(fixed, assignment) | found
     return found
 
@@ -110,27 +113,29 @@ def for_practice(tx: Tx, exercise: Exercise) -> Terms:
         if assignment:
             message = f"This exercise is now part of “{assignment.title}”."
             raise AssignedError(message, assignment.id, exercise.id)
-    return Terms(refusal=_DROPPED if tx.user.dropped else None)
+    return Terms(refusal=DROPPED if tx.user.dropped else None)
 
 
 def for_assignment(tx: Tx, assignment_id: int, item_id: str) -> Terms:
     assignment = coursework.load_opened(tx, assignment_id)
     window = coursework.window(tx, assignment, tx.user)
     has_closed = tx.now > window.closes_at
-    if window.awaits_start and not has_closed:
-        raise AssignedError(f"Start “{assignment.title}” to see its questions.", assignment.id)
+    if window.awaits_start:  # Even once it has closed, since an extension may yet let them sit it.
+        raise AssignedError("A quiz shows its questions only once you start it.", assignment.id)
     if not assignment.item(item_id):
         raise NotFoundError(f"That is not part of “{assignment.title}”.")
     if not window.clock_runs(tx.now):
         check_no_quiz(tx, but=assignment.id)
     refusal = None
     if tx.user.dropped:
-        refusal = _DROPPED
+        refusal = DROPPED
     elif has_closed:
         refusal = "This assignment has closed, so answers are no longer taken."
     elif window.minutes and not window.clock_runs(tx.now):
         refusal = "This quiz is over, so answers are no longer taken."
-    return Terms(assignment.context, refusal, assignment, window, has_closed)
+    is_fixed = item_id in tx.course.items and not tx.course.items[item_id].randomised
+    withheld = is_fixed and item_id in assigned_without_numbers(tx, but=assignment.id)
+    return Terms(assignment.context, refusal, assignment, window, has_closed, withheld)
 
 
 def for_work(tx: Tx, work: Work) -> Terms:

@@ -14,8 +14,9 @@ from app.services import terms
 from app.services.people import Role
 from app.services.use_case import Tx, reads
 
-# What would let the copy's holder log in, or give away an answer not yet earned.
-_KEPT_BACK = re.compile(r"hash|token|secret|^seed$|answers$")
+# What would let the copy's holder log in, or give away an answer not yet earned. A slip's
+# label can say how a wrong answer differs from the right one.
+_KEPT_BACK = re.compile(r"hash|token|secret|^seed$|answers$|^label$")
 # A variant's numbers can hold its answer too: a challenge's are the results of its runs.
 _IS_FINISHED = exists().where(
     events.c.variant_id == variants.c.id, events.c.kind.like("solution")

@@ -13,14 +13,14 @@ from app.db.sql import AnyRow, Upsert
 from app.db.tables.study import papers
 from app.db.tables.work import drafts, variants
 from app.errors import ForbiddenError, NotFoundError, UserError
-from app.exercises import Exercise, Unit, draw, read_form
+from app.exercises import Exercise, Unit, read_form
 from app.grading import mark, preview
 from app.mastery import setting
 from app.mastery.learner import Ladder
 from app.services import derived, terms
 from app.services import work as history
 from app.services.people import Role
-from app.services.practice import Form, new_seed
+from app.services.practice import Form, begin_fresh, new_seed
 from app.services.study import learners
 from app.services.use_case import Caller, Tx, writes
 from app.services.work import Work
@@ -189,7 +189,7 @@ def _start(tx: Tx, kind: Kind, marks: Mapping[Exercise, int], minutes: int) -> i
         marks={exercise.id: worth for exercise, worth in marks.items()},
     )
     for exercise in marks:
-        history.begin(tx, exercise, draw(exercise, new_seed()), f"{_PREFIX}{paper_id}")
+        begin_fresh(tx, exercise, f"{_PREFIX}{paper_id}")
     return paper_id
 
 
@@ -237,7 +237,7 @@ def _finish(tx: Tx, paper: Paper) -> None:
     works = questions_of(tx, paper)
     saved = drafts_of(tx, works)
     for work in works:
-        if work.item_id in withheld:
+        if work.item_id in withheld and not work.exercise.written:
             continue  # It was assigned while the paper ran, and a verdict would help with that.
         typed = saved.get(work.id, {})
         marks = mark(work.exercise, work.variant, typed)
@@ -245,6 +245,6 @@ def _finish(tx: Tx, paper: Paper) -> None:
         if readable:
             derived.submit(tx, work, typed, readable)
             tx.sql.run(drafts.delete().filter_by(variant_id=work.id))
-        elif not work.exercise.randomised:
+        elif not (work.exercise.randomised or work.item_id in withheld):
             history.open_solution(tx, work)  # The report shows it, so it is no longer unseen.
     tx.sql.run(papers.update().filter_by(id=paper.id), handed_in_at=tx.now)

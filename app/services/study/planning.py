@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import islice
@@ -10,8 +9,6 @@ from itertools import islice
 from sqlalchemy import bindparam, select
 
 from app.db.tables.work import progress
-from app.errors import UserError
-from app.exercises import draw
 from app.mastery import policy
 from app.mastery.learner import Learner
 from app.mastery.policy import Suggestion, Why
@@ -66,7 +63,8 @@ def plan(tx: Tx) -> Plan:
     still_open = [
         summary
         for summary in assignments.summaries_of(tx, tx.user)
-        if summary.is_open(tx.now) and summary.points != summary.assignment.possible
+        if summary.window.clock_runs(tx.now)
+        or (summary.is_open(tx.now) and summary.points != summary.assignment.possible)
     ]
     deck = cards.deck_of(tx, learner)
     steps = list(islice(_steps(tx, learner, still_open, deck), OFFERED))
@@ -146,11 +144,7 @@ def take_up(tx: Tx, item_id: str, mistake: str | None = None) -> None:
         and (not mistake or would_show(work, mistake))
     ):
         return
-    variant = None
-    if mistake in exercise.mistake_names:
-        with suppress(UserError):  # Some mistakes show on no numbers that can be drawn.
-            variant = draw(exercise, practice.new_seed(), provoke=mistake)
-    history.begin(tx, exercise, variant or draw(exercise, practice.new_seed()), PRACTICE)
+    practice.begin_fresh(tx, exercise, PRACTICE, mistake)
 
 
 @writes(Role.STUDENT)

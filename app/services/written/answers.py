@@ -22,7 +22,7 @@ from app.services.people import Role, User
 from app.services.sheets import Sheet
 from app.services.terms import Terms
 from app.services.use_case import Caller, Tx, reads, writes
-from app.services.work import PRACTICE, Work
+from app.services.work import Work
 from app.services.written import rubrics
 from app.services.written.photos import as_jpeg
 from app.services.written.rubrics import out_of, part_of
@@ -97,8 +97,14 @@ def _sheet(tx: Tx, work: Work) -> Sheet:
     return Sheet(work, terms.for_work(tx, work), superseded=history.is_superseded(tx, work))
 
 
-def _is_on_paper(work: Work) -> bool:
-    return work.context != PRACTICE and coursework.assignment_of(work.context) is None
+def _terms_for_writing(tx: Tx, work: Work) -> Terms | None:
+    if work.tries:
+        return None
+    try:
+        sheet = _sheet(tx, work)
+    except UserError:  # It is on a paper, or was assigned or hidden since. It can still be read.
+        return None
+    return sheet.terms if sheet.takes_answers else None
 
 
 def load(tx: Tx, variant_id: int) -> Answer:
@@ -106,14 +112,13 @@ def load(tx: Tx, variant_id: int) -> Answer:
     assignment_id = coursework.assignment_of(work.context)
     terms.check_no_quiz(tx, but=assignment_id)
     is_own = student.id == tx.user.id
-    sheet = None if work.tries or _is_on_paper(work) else _sheet(tx, work)
     draft = tx.sql.first(select(drafts).filter_by(variant_id=work.id))
     typed = work.tries[-1].typed if work.tries else draft.typed if draft else {}
     return Answer(
         work,
         student,
         coursework.load(tx, assignment_id) if assignment_id else None,
-        sheet.terms if sheet and sheet.takes_answers else None,
+        _terms_for_writing(tx, work),
         typed.get(part_of(work.exercise), ""),
         draft.at if draft else None,
         bool(tx.sql.first(select(photos.c.at).filter_by(variant_id=work.id))),
