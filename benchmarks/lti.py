@@ -7,6 +7,7 @@ The students and their points are simulated.
 
 import statistics
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -84,12 +85,16 @@ def time_scores(campus: Campus) -> None:
     answer()
     quiet = report(room, "An answer, with nothing to send", answer, REPEATS)
     set_scores(campus)
-    lms.before = lambda _: time.sleep(PLATFORM_SECONDS)
+    released = threading.Event()
+    lms.before = lambda _: not released.wait(60)
     under_way = room.portal.start_task_soon(
         sending.send_due, room.portal.call(caller_for, room.tutor)
     )
+    hanging = report(room, "  while the platform hangs", answer, REPEATS)
+    lms.before = lambda _: time.sleep(PLATFORM_SECONDS)
+    released.set()
     busy = report(room, f"  while scores go out, at {PLATFORM_SECONDS} s each", answer, REPEATS)
-    print(f"  ratio {busy / quiet:.2f}")
+    print(f"  ratios of wall time: {hanging / quiet:.2f} and {busy / quiet:.2f}")
     lms.before = lambda path: "/scores" in path and 503
     under_way.result()
 
