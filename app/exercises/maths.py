@@ -59,4 +59,4 @@ def _converted(latex: str, display: bool) -> Markup:
     if "color:" in mathml:
         for name, blue in _COLOURS.items():
             mathml = mathml.replace(f"color:#{blue:06x}", f"color:var(--{name})")
-    return Markup(mathml)
+    return Markup(mathml.replace("<mo>′</mo>", '<mo class="prime">′</mo>'))

@@ -1,0 +1,11 @@
+// Maths too wide for its place scrolls sideways, so the keyboard must be able to reach it.
+
+function makeReachable() {
+  for (const box of document.querySelectorAll('math[display="block"], .math, .given, .answer-option > span')) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  }
+}
+
+addEventListener("resize", makeReachable);
+document.addEventListener("htmx:after:swap", makeReachable);
+document.fonts.ready.then(makeReachable);
