@@ -13,7 +13,7 @@ from sqlalchemy import and_, bindparam, func, or_, select
 
 from app.db.sql import Upsert
 from app.db.tables.assessment import standings
-from app.db.tables.integrations import lti_columns, lti_members, lti_platforms, lti_scores
+from app.db.tables.integrations import lti_columns, lti_members, lti_scores
 from app.db.tables.people import accounts
 from app.db.tables.work import progress
 from app.integrations.lti.services import Score
@@ -100,8 +100,6 @@ def due(tx: Tx) -> dict[int, list[str]]:
 @writes(Role.INSTRUCTOR)
 def claim(tx: Tx, column_id: int, subjects: Sequence[str]) -> tuple[str, list[Score]]:
     """The column's address, and those of these scores that no other process has taken."""
-    # Senders take turns on this row, where the database has row locks.
-    tx.sql.first(select(lti_platforms.c.id).with_for_update())
     if not (column := tx.sql.first(select(lti_columns).filter_by(id=column_id))):
         return "", []
     place = {subject: index for index, subject in enumerate(subjects)}
