@@ -10,7 +10,6 @@ from sqlalchemy import (
     Connection,
     Engine,
     MetaData,
-    RowMapping,
     Table,
     event,
     func,
@@ -100,7 +99,7 @@ def _tables(connection: Connection) -> dict[str, Table]:
     return {table.name: table for table in metadata.sorted_tables if table.name != VERSION_TABLE}
 
 
-def _chunks(connection: Connection, table: Table) -> Iterator[Sequence[RowMapping]]:
+def _chunks(connection: Connection, table: Table) -> Iterator[Sequence[Any]]:
     rows = select(table)
     if connection.engine.name == "sqlite":
         yield from connection.execute(rows).mappings().partitions(CHUNK)

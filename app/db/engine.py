@@ -11,7 +11,9 @@ from sqlalchemy.exc import ArgumentError
 from app.errors import UserError
 
 try:
-    import pysqlite3 as driver
+    import pysqlite3
+
+    driver: Any = pysqlite3
 except ImportError:  # It has no wheel for this platform.
     driver = sqlite3
 

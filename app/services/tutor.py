@@ -28,10 +28,10 @@ class Tutor:
         self.database = Database(storage.engine_for(settings))
         self._parts: dict[Callable[[Tutor], Any], Any] = {}
         self._library: Library | None = None
-        if create:
-            storage.make_home(settings)
         with reported_to_host(self.database.engine):
-            if not create:
+            if create:
+                storage.make_home(settings, self.database.engine)
+            else:
                 storage.require_course(settings, self.database.engine)
             self._bring_up_to_date()
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import socket
 import sys
 
@@ -64,6 +65,8 @@ def _allow_many_connections() -> None:
 def run(tutor: Tutor, listener: socket.socket, workers: int = 1) -> None:
     settings = tutor.settings
     _allow_many_connections()
+    # uvicorn raises the signal again once it has drained, which would skip all tidying up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     config = uvicorn.Config(
         ready_site(tutor) if workers == 1 else f"{__name__}:ready_site",
         factory=workers > 1,

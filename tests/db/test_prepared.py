@@ -43,6 +43,7 @@ def use(sql):
         ids,
         sql.run(accounts.update().where(accounts.c.id > 1), dropped=True).rowcount,
         *(sql.all(CHOSEN, ids=chosen) for chosen in ([1, 7], [7], [], (1,), [1])),
+        sql.all(select(accounts.c.id, accounts.c.id, accounts.c.dropped, accounts.c.assists)),
         sql.first(select(course_info))._asdict(),
         sql.first(select(func.max(accounts.c.created_at).label("last"), func.count())).last,
         sql.all(select(accounts.c.id).where(accounts.c.name.in_(["Ben"])).limit(1)),

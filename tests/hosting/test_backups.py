@@ -73,6 +73,8 @@ def test_a_backup_restores_into_postgresql(term, tmp_path, course, postgres):
 @pytest.mark.sqlite_only
 def test_one_command_moves_a_course_to_postgresql_but_never_over_another(term, course, postgres):
     command, env = ("move-to-postgres", "--data", term.data), {"QTUTOR_DATABASE_URL": postgres}
+    with pytest.raises(UserError, match="move-to-postgres"):
+        Classroom(term.data, course, database_url=postgres)
     assert qtutor(*command, env=env).returncode == 0
     with Classroom(term.data, course, database_url=postgres) as moved:
         assert_carries_on(moved, term)

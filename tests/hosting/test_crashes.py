@@ -46,7 +46,7 @@ def start(room):
                 with suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
                 raise
-            assert int(parent.stdout.readline()) in (-signal.SIGKILL, -signal.SIGTERM)
+            assert int(parent.stdout.readline()) in (-signal.SIGKILL, 0)
 
         yield one
 

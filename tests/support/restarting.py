@@ -25,6 +25,8 @@ for _ in sys.stdin:
                 tutor = Tutor(Settings.read())
                 tutor.library = Library(tutor.settings.local_content, course)
                 server.run(tutor, listener)
+            except SystemExit as ended:
+                os._exit(ended.code)
             except Exception:
                 traceback.print_exc()
             finally:

@@ -4,8 +4,9 @@ from fastapi import APIRouter, Response
 
 from app.errors import NotFoundError, UserError
 from app.services import accounts, logins, setup
+from app.services.admission import sign_on
 from app.web.failures import status_of
-from app.web.visit import KNOWN_COOKIE, LOGIN_COOKIE, YEAR, Anyone, SignedIn, local_path
+from app.web.visit import KNOWN_COOKIE, LOGIN_COOKIE, YEAR, Anyone, SignedIn, Visit, local_path
 
 router = APIRouter()
 
@@ -14,7 +15,18 @@ router = APIRouter()
 async def login_form(visit: Anyone, next: str = "/") -> Response:
     if visit.is_logged_in:
         return visit.redirect(local_path(next))
-    return visit.page("accounts/login.html", next=next, is_set_up=await setup.is_done(visit.caller))
+    return await _login_page(visit, next)
+
+
+async def _login_page(visit: Visit, destination: str, error: UserError | None = None) -> Response:
+    return visit.page(
+        "accounts/login.html",
+        status_of(error) if error else 200,
+        error=error,
+        next=destination,
+        is_set_up=await setup.is_done(visit.caller),
+        sign_on=await sign_on.label(visit.caller),
+    )
 
 
 @router.post("/login")
@@ -23,9 +35,7 @@ async def log_in(visit: Anyone) -> Response:
     try:
         token, proof = await logins.log_in(visit.caller, username, password, visit.source)
     except UserError as error:
-        return visit.page(
-            "accounts/login.html", status_of(error), error=error, next=destination, is_set_up=True
-        )
+        return await _login_page(visit, destination, error)
     if visit.is_logged_in:
         await logins.log_out(visit.caller, visit.token)
     response = visit.logged_in(token, destination)
