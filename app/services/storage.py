@@ -64,7 +64,7 @@ def make_private(folder: Path) -> None:
             folder.chmod(0o700)
 
 
-def make_home(settings: Settings, engine: Engine) -> None:
+def refuse_leaving_behind(settings: Settings, engine: Engine) -> None:
     if settings.database_url and settings.database_file.exists():
         with engine.connect() as connection:
             if not stored_revisions(connection):
@@ -72,6 +72,9 @@ def make_home(settings: Settings, engine: Engine) -> None:
                     f"QTUTOR_DATABASE_URL holds no course, but {settings.data} does. Move it "
                     "with `qtutor move-to-postgres`, or name another folder for a new one."
                 )
+
+
+def make_home(settings: Settings) -> None:
     make_private(settings.data)
     if not settings.database_url and not settings.database_file.exists():
         # SQLite gives its journals the same mode.

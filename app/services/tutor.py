@@ -30,7 +30,8 @@ class Tutor:
         self._library: Library | None = None
         with reported_to_host(self.database.engine):
             if create:
-                storage.make_home(settings, self.database.engine)
+                storage.refuse_leaving_behind(settings, self.database.engine)
+                storage.make_home(settings)
             else:
                 storage.require_course(settings, self.database.engine)
             self._bring_up_to_date()
