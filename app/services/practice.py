@@ -1,19 +1,16 @@
 """Working on an item, in practice or for an assignment: numbers, answers, hints and solutions."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
-from sqlalchemy import bindparam, select
-
-from app.db.tables.work import drafts, variants
+from app.db.tables.work import drafts
 from app.errors import NotFoundError, UserError
-from app.exercises import Exercise, Variant, classic, draw, read_form, with_given
+from app.exercises import Exercise, Variant, classic, read_form, with_given
 from app.grading import preview
 from app.grading.tries import judge, open_parts
-from app.services import coursework, derived, labs, terms
+from app.services import derived, labs, terms
 from app.services import work as history
+from app.services.drawing import Given, begin_fresh, new_seed
 from app.services.people import Role
 from app.services.sheets import Sheet
 from app.services.terms import Terms
@@ -21,44 +18,6 @@ from app.services.use_case import Caller, Tx, reads, writes
 from app.services.work import CLASSIC, FRESH, FROM_LAB, PRACTICE, Work
 
 Form = Mapping[str, Sequence[str]]
-Given = Mapping[str, Any]
-
-# Enough to find other numbers where there are only two sets.
-REDRAWS = 30
-_HAD_ELSEWHERE = select(variants.c.given).where(
-    variants.c.user_id == bindparam("user_id"),
-    variants.c.item_id == bindparam("item_id"),
-    variants.c.context != bindparam("context"),
-)
-_HAD_FOR_CREDIT = _HAD_ELSEWHERE.where(variants.c.context.like(f"{coursework.PREFIX}%"))
-
-
-def new_seed() -> int:
-    """Unguessable, or a student could find their answers with `qtutor try --seed`."""
-    return secrets.randbits(31)
-
-
-def begin_fresh(tx: Tx, exercise: Exercise, context: str, provoke: str | None = None) -> Work:
-    """Draw the caller new numbers; with `provoke`, if possible ones on which that mistake shows.
-
-    An assignment's numbers are kept apart from any whose solution they can open in practice.
-    """
-    for_credit = coursework.assignment_of(context) is not None
-    had = _HAD_ELSEWHERE if for_credit else _HAD_FOR_CREDIT
-    whose = {"user_id": tx.user.id, "item_id": exercise.id, "context": context}
-    taken = [row.given for row in tx.sql.all(had, **whose)] if exercise.randomised else []
-    if for_credit and exercise.randomised and exercise.classic:
-        taken.append(classic(exercise).given)
-    variant = None
-    if provoke in exercise.mistake_names:
-        with suppress(UserError):  # Some mistakes show on no numbers that can be drawn.
-            variant = draw(exercise, new_seed(), provoke=provoke)
-    variant = variant or draw(exercise, new_seed())
-    for _ in range(REDRAWS):
-        if variant.given not in taken:
-            break
-        variant = draw(exercise, new_seed())
-    return history.begin(tx, exercise, variant, context)
 
 
 def find_item(caller: Caller, item_id: str) -> Exercise:

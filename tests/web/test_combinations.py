@@ -63,6 +63,14 @@ def test_practice_never_draw_the_numbers_of_ones_assignment(room, teacher, ben):
         page = ben.send(page, {"_do": "another"})
 
 
+def test_another_try_has_other_numbers(room, teacher, ben):
+    page, drawn = ben.get("/exercises/pair"), []
+    for _ in range(8):
+        drawn.append(room.work_on(page).variant.given["x"])
+        page = ben.send(page, {"_do": "another"})
+    assert drawn in ([1, 2] * 4, [2, 1] * 4)
+
+
 def test_an_assignment_does_not_draw_numbers_already_practised(room, teacher):
     homework = assign(teacher, {"pair": 2})
     for number in range(8):

@@ -19,8 +19,9 @@ from app.mastery import setting
 from app.mastery.learner import Ladder
 from app.services import derived, terms
 from app.services import work as history
+from app.services.drawing import begin_fresh, new_seed
 from app.services.people import Role
-from app.services.practice import Form, begin_fresh, new_seed
+from app.services.practice import Form
 from app.services.study import learners
 from app.services.use_case import Caller, Tx, writes
 from app.services.work import Work

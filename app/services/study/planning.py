@@ -16,6 +16,7 @@ from app.services import assignments, practice, terms, times
 from app.services import work as history
 from app.services.assignments import Summary
 from app.services.derived.mastery import would_show
+from app.services.drawing import begin_fresh
 from app.services.people import Role
 from app.services.study import cards, papers
 from app.services.study.cards import Deck
@@ -144,7 +145,7 @@ def take_up(tx: Tx, item_id: str, mistake: str | None = None) -> None:
         and (not mistake or would_show(work, mistake))
     ):
         return
-    practice.begin_fresh(tx, exercise, PRACTICE, mistake)
+    begin_fresh(tx, exercise, PRACTICE, mistake)
 
 
 @writes(Role.STUDENT)
