@@ -1,6 +1,6 @@
 """The manual's links lead somewhere, and its commands are real.
 
-The tutorial's commands are run in tests/cli/test_content.py, and the hosting page's in tests/hosting.
+The tutorial is followed in tests/cli/test_content.py, and the hosting page in tests/hosting.
 """
 
 import re
