@@ -36,3 +36,8 @@ def test_other_reviews_stay_where_they_are():
     assert due_on(memory, "item", days(61), TODAY) == days(60)
     assert due_on(memory, "item", days(5), TODAY) == days(60)  # Already seen in the last week.
     assert due_on(memory, "item", days(20), days(21)) == days(60)  # The exam is over.
+
+
+def test_a_review_due_on_the_day_of_the_exam_comes_before_it():
+    memory = Memory(20, 5, reviewed=TODAY, due=days(20))
+    assert days(13) <= due_on(memory, "item", days(20), TODAY) < days(20)
