@@ -78,8 +78,9 @@ function cart({ trackScale, view }, trackLimit) {
 function choice({ trained }, trackLimit) {
   const steps = trained.toLocaleString("en-GB");
   return `
-    <button type="button" aria-label="The network after ${steps} steps">
-      <span>${steps}</span>${cart(SMALL, trackLimit)}<b></b>
+    <button type="button">
+      <span>${steps}</span><span class="unseen"> steps of training, balanced for </span>
+      ${cart(SMALL, trackLimit)}<b></b>
     </button>`;
 }
 

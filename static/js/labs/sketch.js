@@ -1,4 +1,4 @@
-// Small SVG pictures for the labs' films. static/css/sketch.css styles them.
+// Small SVG pictures for the labs' films. static/css/lab-pictures.css styles them.
 
 /** Append an SVG element. */
 export function add(parent, tag, attributes = {}, text = "") {
