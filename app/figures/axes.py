@@ -18,14 +18,13 @@ class Axis:
     log: bool = False
     format: str = ""
     ticks: Mapping[float, str] | None = None
-    visible: bool = True
 
     def place(self, value: float) -> float:
         """Return a value as Plotly wants it in ranges and annotations."""
         return math.log10(value) if self.log else float(value)
 
     def spec(self) -> Spec:
-        spec: Spec = {"title": {"text": label(self.title)}, "visible": self.visible}
+        spec: Spec = {"title": {"text": label(self.title)}}
         if self.log:
             spec |= {"type": "log", "exponentformat": "power", "minorloglabels": "complete"}
         if self.range is not None:

@@ -40,7 +40,6 @@ class Line:
     opacity: float = 1
     band: tuple[Numbers, Numbers] | None = None
     markers: bool = False
-    steps: bool = False
     filled: bool = False
 
     def traces(self, position: int) -> list[Spec]:
@@ -48,9 +47,8 @@ class Line:
         dash = self.dash or DASHES[position % len(DASHES)]
         if dash not in DASHES:
             raise UserError(f"There is no dash called {dash}. Use one of {', '.join(DASHES)}.")
-        shape = "hv" if self.steps else "linear"
         curve = _trace(self, "lines+markers" if self.markers else "lines")
-        curve["line"] = {"color": ink, "dash": dash, "width": self.width, "shape": shape}
+        curve["line"] = {"color": ink, "dash": dash, "width": self.width}
         if self.filled:
             curve |= {"fill": "toself", "fillcolor": ink}
         if self.band is None:
@@ -108,14 +106,10 @@ def chart(
     references: Sequence[Reference] = (),
     table: Table | None = None,
     height: int = 320,
-    to_scale: bool = False,
 ) -> Figure:
-    """Return any mixture of lines and dots. `to_scale` gives both axes the same unit length."""
+    """Return any mixture of lines and dots."""
     layout = axes_layout(x, y, references)
     layout["showlegend"] = sum(bool(one.name) for one in series) > 1
-    if to_scale:
-        layout["xaxis"]["constrain"] = "domain"
-        layout["yaxis"] |= {"scaleanchor": "x", "constrain": "domain"}
     data = [trace for position, one in enumerate(series) for trace in one.traces(position)]
     return Figure(title, data, layout, table or _table(series, x, y), height=height)
 

@@ -7,10 +7,9 @@ line b·row[0] + (1 − b)·row[1].
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.rl.beliefs import crossover_belief
-from app.rl.td import Array
+from app.rl.td import Array, Indices
 
 __all__: list[str] = []  # A solver for the labs: nothing here is for exercise formulas.
 
@@ -37,7 +36,7 @@ def _lead(before: list[float] | None, line: list[float], after: list[float] | No
     )
 
 
-def upper_envelope(vectors: Array) -> NDArray[np.int64]:
+def upper_envelope(vectors: Array) -> Indices:
     """Return the rows that somewhere lead by more than LEAST_LEAD, from belief 0 to belief 1.
 
     Rows are dropped one at a time, so one of two near-duplicates survives.

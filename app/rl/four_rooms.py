@@ -4,15 +4,12 @@ from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from app.rl.td import Array
+from app.rl.td import Array, Flags, Indices
 
 __all__: list[str] = []  # A world for the labs: nothing here is for exercise formulas.
 
 Cell = tuple[int, int]
-Indices = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 PLAN = (
     "#############",

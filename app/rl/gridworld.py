@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.errors import UserError
-from app.rl.td import Array, future_value, td_target
+from app.rl.td import Array, Flags, future_value, td_target
 from app.rl.values import best_value
 
 # Formulas have no use for these.
@@ -42,14 +42,14 @@ class Gridworld:
     moves: Moves
     landing: NDArray[np.intp]
     """The cell entered, by entry. It differs from the next state only at a cliff."""
-    reachable: NDArray[np.bool_]
+    reachable: Flags
     """By state: whether some moves from the start end there."""
 
-    def cells_of(self, kinds: str) -> NDArray[np.bool_]:
+    def cells_of(self, kinds: str) -> Flags:
         return np.array([cell in kinds for cell in "".join(self.rows)])
 
     @property
-    def acting(self) -> NDArray[np.bool_]:
+    def acting(self) -> Flags:
         """By state: whether an agent standing there would choose a move."""
         return self.cells_of("S.F")
 
@@ -129,7 +129,7 @@ def _landings(cells: NDArray[np.str_], width: int, wind: tuple[int, ...]) -> NDA
     return np.where(cells[entered] == "#", state, entered).ravel()
 
 
-def _reachable(cells: NDArray[np.str_], moves: Moves) -> NDArray[np.bool_]:
+def _reachable(cells: NDArray[np.str_], moves: Moves) -> Flags:
     neighbours = moves.next_state.reshape(-1, 4).tolist()
     found = {int(moves.start)}
     waiting = list(found)
@@ -152,7 +152,7 @@ def slipped_direction(action: int, slip: float, draw: float) -> int:
     return (action + quarter_turns) & 3
 
 
-def sweep_q(moves: Moves, acting: NDArray[np.bool_], gamma: float, q: Array) -> float:
+def sweep_q(moves: Moves, acting: Flags, gamma: float, q: Array) -> float:
     """Apply Q ← E[r + γ·max Q(s',·)] to all entries at once, and return the largest change."""
     values = np.empty(len(acting))
     for state in range(len(acting)):
@@ -173,7 +173,7 @@ def sweep_q(moves: Moves, acting: NDArray[np.bool_], gamma: float, q: Array) -> 
     return change
 
 
-def greedy_path_length(moves: Moves, goals: NDArray[np.bool_], q: Array) -> float:
+def greedy_path_length(moves: Moves, goals: Flags, q: Array) -> float:
     """Return the greedy moves from start to goal with no slip; infinite for a loop or a pit."""
     state = int(moves.start)
     for length in range(1, len(goals) + 1):

@@ -8,16 +8,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.rl.beliefs import lead_needed, plan_worth, tiger_likelihood
 from app.rl.envelope import handovers, upper_envelope
 from app.rl.returns import endless_return
-from app.rl.td import Array, td_target
+from app.rl.td import Array, Indices, td_target
 
 __all__: list[str] = []  # A world for the labs: nothing here is for exercise formulas.
 
-Indices = NDArray[np.int64]
 
 LISTEN, OPEN_LEFT, OPEN_RIGHT = range(3)
 ACTIONS = ("Listen", "Open left", "Open right")

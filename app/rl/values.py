@@ -59,12 +59,6 @@ def extreme_values(table: Array) -> Array:
     return np.array([extreme_value(row) for row in table])
 
 
-def has_clear_best(values: Array) -> bool:
-    """Return whether a row, or every row of a table, has one largest entry."""
-    near_best = values >= values.max(axis=-1, keepdims=True) - 1e-9
-    return bool((near_best.sum(axis=-1) == 1).all())
-
-
 def expectation(probs: Array, values: Array) -> float:
     """Return Σ p·x: each value weighted by its probability."""
     return (probs * values).sum()

@@ -20,10 +20,8 @@ def test_a_table_is_read_row_by_row():
     assert values.mean_values(TABLE) == pytest.approx([-1 / 3, -8 / 3, 3])
 
 
-def test_a_tie_goes_to_the_first_action_and_is_not_a_clear_best():
+def test_a_tie_goes_to_the_first_action():
     assert values.greedy_action(np.array([1, 4, 4])) == 1
-    assert not values.has_clear_best(np.array([[1, 2], [0.1 + 0.2, 0.3]]))
-    assert values.has_clear_best(TABLE)
 
 
 def test_an_expectation_weighs_each_outcome():

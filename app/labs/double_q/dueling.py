@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.figures import Axis, Figure, Line, bars, chart
 from app.labs import Film, Job, Result
 from app.labs.compiled import kernel
 from app.labs.double_q import Settings
 from app.rl.advanced_q import dueling_q
-from app.rl.td import Array, td_error, td_update
+from app.rl.td import Array, Indices, td_error, td_update
 
 # Each head is judged at its own best step size: one α for both would favour one of them.
 ALPHAS: Array = np.logspace(0, -7, 8, base=2, dtype=float)
@@ -24,7 +23,7 @@ FRAMES = 50
 class Pulls(NamedTuple):
     """By run and pull."""
 
-    actions: NDArray[np.int64]
+    actions: Indices
     targets: Array
 
 
@@ -46,7 +45,7 @@ def run(settings: Settings, rng: np.random.Generator, job: Job) -> Result:
 
 
 @kernel
-def learn(actions: NDArray[np.int64], targets: Array, count: int, alphas: Array) -> Array:
+def learn(actions: Indices, targets: Array, count: int, alphas: Array) -> Array:
     """Return the final Q by run, head, step size and action. All of them see the same pulls."""
     q = np.zeros((len(actions), len(HEADS), len(alphas), count))
     for run in range(len(actions)):

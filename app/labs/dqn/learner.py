@@ -22,7 +22,7 @@ from app.rl.acting import draw_below, draw_epsilon_greedy
 from app.rl.adam import adam_step
 from app.rl.cartpole import REWARD, State, cartpole_ended, cartpole_start, cartpole_step
 from app.rl.dqn import linear_epsilon
-from app.rl.td import Array, future_value, td_error, td_target
+from app.rl.td import Array, Indices, future_value, td_error, td_target
 from app.rl.values import best_value, double_q_value, greedy_action
 
 TRANSITION = np.dtype(
@@ -66,7 +66,7 @@ class Plan(NamedTuple):
 class Batch(NamedTuple):
     states: Floats
     next_states: Floats
-    actions: NDArray[np.int64]
+    actions: Indices
     terminal: Floats
     targets: Floats
     slopes: Floats
@@ -220,7 +220,9 @@ def _draw_batch(rng: np.random.Generator, plan: Plan, learner: Learner, stored: 
 def _q_values(learner: Learner, state: State) -> NDArray[Any]:
     states = learner.batch.states
     _copy(state, states[0])
-    forward(learner.weights, learner.head, states, 1, learner.online_pass)
+    # For a bare 1, numba would compile `forward` a second time.
+    count: Any = np.int64(1)
+    forward(learner.weights, learner.head, states, count, learner.online_pass)
     return learner.online_pass.q[0]
 
 

@@ -23,6 +23,7 @@ from app.labs.dqn.lanes import (
 )
 from app.rl.advanced_q import dueling_gradient
 from app.rl.cartpole import ACTIONS
+from app.rl.td import Indices
 
 Floats = NDArray[np.float32]
 
@@ -122,7 +123,7 @@ def backward(
     weights: Floats,
     head: Floats,
     states: Floats,
-    actions: NDArray[np.int64],
+    actions: Indices,
     slopes: Floats,
     count: int,
     seen: Pass,

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.labs.fitted_q import Settings
 from app.rl.approximation import averager_weights, polynomial_weights
 from app.rl.bellman import lookahead
 from app.rl.chain import Chain
-from app.rl.td import Array
+from app.rl.td import Array, Flags
 from app.rl.values import best_values
 
 DIVERGED = 1e6
@@ -48,11 +47,11 @@ def has_diverged(q: Array) -> bool:
     return bool(np.abs(q).max() > DIVERGED)
 
 
-def goes_right(q: Array) -> NDArray[np.bool_]:
+def goes_right(q: Array) -> Flags:
     """Return each cell's greedy choice. A tie goes left."""
     return q[:, 1] > q[:, 0] + TIE
 
 
-def is_wrong(q: Array, optimal: Array) -> NDArray[np.bool_]:
+def is_wrong(q: Array, optimal: Array) -> Flags:
     chosen = np.where(goes_right(q), optimal[:, 1], optimal[:, 0])
     return chosen < best_values(optimal) - TIE

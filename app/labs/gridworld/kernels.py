@@ -2,15 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from app.labs.compiled import kernel, kernel_with
 from app.labs.gridworld import loop, rules
 from app.labs.gridworld.chance import epsilon_greedy
 from app.labs.gridworld.loop import advance
 from app.rl.gridworld import Moves, greedy_path_length, sweep_q
-from app.rl.td import Array
+from app.rl.td import Array, Flags
 
 # The loop allocates nothing, so it can do without numba's reference counts.
 loop_kernel = kernel_with(_nrt=False)
@@ -43,7 +40,7 @@ def monte_carlo(*work: Any) -> int:
 
 @kernel
 def sweep_until(
-    moves: Moves, acting: NDArray[np.bool_], gamma: float, q: Array, sweeps: int, tolerance: float
+    moves: Moves, acting: Flags, gamma: float, q: Array, sweeps: int, tolerance: float
 ) -> bool:
     """Sweep at most so many times, and return whether the changes fell below the tolerance."""
     for _ in range(sweeps):  # noqa: SIM110 (numba compiles no generator expressions)
@@ -53,5 +50,5 @@ def sweep_until(
 
 
 @kernel
-def path_length(moves: Moves, goals: NDArray[np.bool_], q: Array) -> float:
+def path_length(moves: Moves, goals: Flags, q: Array) -> float:
     return greedy_path_length(moves, goals, q)

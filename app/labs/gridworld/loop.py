@@ -14,7 +14,7 @@ from app.labs.compiled import jitable
 from app.labs.gridworld.chance import DRAWS, Agent, next_draw, pick_among, tied_for_best
 from app.labs.gridworld.rules import Rule, Step, Update
 from app.rl.gridworld import Moves, Row, row_at, slipped_direction
-from app.rl.td import Array
+from app.rl.td import Array, Flags
 
 # How the loop serves a rule.
 ONE_STEP = 0
@@ -65,7 +65,7 @@ class Tables(NamedTuple):
     lengths: NDArray[np.uint32]
     trail: NDArray[np.uint16]
     """Monte Carlo's episode so far, by run and step: entry, direction, whether a first visit."""
-    seen: NDArray[np.bool_]
+    seen: Flags
 
 
 @jitable

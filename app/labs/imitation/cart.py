@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.figures import Axis, Figure, Line, chart
 from app.labs import Film, Job, Result
@@ -21,7 +20,7 @@ from app.labs.imitation.driving import (
 )
 from app.labs.quartiles import quartile_line
 from app.rl.cart import CartCost
-from app.rl.td import Array
+from app.rl.td import Array, Flags
 
 NAMES = {"expert": "Expert", "bc": "Clone", "dagger": "DAgger"}
 TEST_EPISODES = 10
@@ -95,7 +94,7 @@ def _trial(school: School, cost: CartCost, job: Job) -> Trial:
     return trial
 
 
-def _lost_so_far(paths: Array) -> NDArray[np.bool_]:
+def _lost_so_far(paths: Array) -> Flags:
     return np.maximum.accumulate(np.abs(paths[..., X]), axis=-1) > LOST_BEYOND
 
 

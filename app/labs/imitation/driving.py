@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.labs.compiled import jitable, kernel
 from app.labs.imitation import Settings
 from app.rl.cart import START, cart_step
-from app.rl.td import Array
+from app.rl.td import Array, Indices
 
 # The columns of a path. A label has the first three.
 X, V, PUSH, MISSED = range(4)
@@ -40,7 +39,7 @@ def nearest_label(labels: Array, reach: float, x: float, v: float) -> int:
 
 
 @kernel
-def drive(driver: Driver, gusts: Array, lengths: NDArray[np.int64]) -> Array:
+def drive(driver: Driver, gusts: Array, lengths: Indices) -> Array:
     """Return a path for each row of gusts: [episode, step, column], filled up to its length."""
     gain, labels, reach = driver
     paths = np.zeros((*gusts.shape, 4))

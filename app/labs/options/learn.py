@@ -8,8 +8,8 @@ from app.figures import Axis, Figure, Line, chart
 from app.labs import Film, Job, Result
 from app.labs.options import MENU_NAMES, Settings, smdp
 from app.labs.options.rooms import floor_plan, options_film
-from app.rl.four_rooms import MENUS, SINGLE_MOVES, STATE_OF, Indices
-from app.rl.td import Array
+from app.rl.four_rooms import MENUS, SINGLE_MOVES, STATE_OF
+from app.rl.td import Array, Indices
 
 EARLY, LATE = 10, 20
 REPLAYED_STEPS = 150

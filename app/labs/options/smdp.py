@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from app.labs.compiled import jitable, kernel
-from app.rl.four_rooms import MOVES, NEIGHBOURS, Flags, Indices, Option
+from app.rl.four_rooms import MOVES, NEIGHBOURS, Option
 from app.rl.options import smdp_target
 from app.rl.returns import discounted
-from app.rl.td import Array, td_error, td_update
+from app.rl.td import Array, Flags, Indices, td_error, td_update
 from app.rl.values import best_value
 
 MOVE_COUNT = len(MOVES)
@@ -88,7 +88,8 @@ def learn(
             while True:
                 state = NEIGHBOURS[state, slipped(rng.random(), policy[choice, state], task.slip)]
                 if steps < recorded:
-                    record[steps] = state, choice, decisions
+                    row = record[steps]
+                    row[STATE], row[CHOICE], row[DECISION] = state, choice, decisions
                 steps += 1
                 if state == task.goal or not continues[choice, state]:
                     break
@@ -100,5 +101,5 @@ def learn(
             error = td_error(target, q[origin, slot])
             q[origin, slot] = td_update(q[origin, slot], error, task.alpha)
             decisions += 1
-        counted[episode] = steps, decisions
+        counted[episode, 0], counted[episode, 1] = steps, decisions
     return q

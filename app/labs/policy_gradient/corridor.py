@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from app.labs.compiled import jitable, kernel
 from app.rl.policy_gradient import policy_step, sigmoid, sigmoid_score
 from app.rl.short_corridor import GOAL, NEXT_CELL, STEP_REWARD
-from app.rl.td import Array, td_error, td_target, td_update
+from app.rl.td import Array, Indices, td_error, td_target, td_update
 
 # Room for one episode. Nothing is cut: even at the clip, where episodes average 226 steps, the
 # chance of needing more is below 1e-100.
@@ -18,7 +18,6 @@ THETA_LIMIT = 4.0
 WEIGHT_OF = {"state": np.array([0, 1, 2, GOAL]), "blind": np.array([0, 0, 0, GOAL])}
 
 Steps = NDArray[np.uint8]
-Indices = NDArray[np.int64]
 
 
 @jitable
@@ -115,6 +114,7 @@ def estimate_gradients(rng: np.random.Generator, p: float, values: Array, estima
             plain += to_go * score
             baselined += (to_go - value) * score
             bootstrapped += td_error(target, value) * score
-        estimates[episode] = plain, baselined, bootstrapped
+        row = estimates[episode]
+        row[0], row[1], row[2] = plain, baselined, bootstrapped
         steps += length
     return steps

@@ -56,7 +56,7 @@ def learn(rng: np.random.Generator, effort: float, batch: int, rate: float, hist
     """Fill `history` with rows of (k, σ), before each update and after the last."""
     x, actions = np.empty((STEPS + 1, batch)), np.empty((STEPS, batch))
     gain, sigma = 0.0, 1.0
-    history[0] = gain, sigma
+    history[0, 0], history[0, 1] = gain, sigma
     for update in range(1, len(history)):
         play(rng, gain, sigma, x, actions)
         along_gain, along_log_sigma = batch_gradient(gain, sigma, effort, x, actions)
@@ -64,7 +64,7 @@ def learn(rng: np.random.Generator, effort: float, batch: int, rate: float, hist
         gain = policy_step(gain, rate, shorten, along_gain)
         log_sigma = policy_step(math.log(sigma), rate, shorten, along_log_sigma)
         sigma = max(math.exp(log_sigma), LEAST_SIGMA)
-        history[update] = gain, sigma
+        history[update, 0], history[update, 1] = gain, sigma
 
 
 def run(settings: Settings, seed: int, job: Job) -> Result:

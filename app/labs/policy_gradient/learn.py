@@ -5,10 +5,10 @@ import numpy as np
 from app.figures import Axis, Figure, Reference, chart, spaced
 from app.labs import Film, Job, Result
 from app.labs.policy_gradient import METHODS, Settings
-from app.labs.policy_gradient.corridor import WEIGHT_OF, Indices, actor_critic, reinforce
+from app.labs.policy_gradient.corridor import WEIGHT_OF, actor_critic, reinforce
 from app.labs.quartiles import quartile_line
 from app.rl.short_corridor import BEST_P, corridor_value
-from app.rl.td import Array
+from app.rl.td import Array, Indices
 
 CHECKPOINTS = 251
 FRAMES = 45

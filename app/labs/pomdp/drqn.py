@@ -3,14 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.labs.compiled import jitable, kernel_with
 from app.labs.pomdp.recurrent import (
     OUTPUTS,
     SIZE,
     UNITS,
-    Indices,
     add_gradient,
     advance,
     layers,
@@ -18,7 +16,7 @@ from app.labs.pomdp.recurrent import (
 )
 from app.labs.pomdp.stacking import explore
 from app.rl.adam import adam_step
-from app.rl.td import Array
+from app.rl.td import Array, Flags, Indices
 from app.rl.tmaze import maze_observation, maze_step, maze_time_limit
 
 CAPACITY = 500
@@ -35,7 +33,7 @@ class Replay(NamedTuple):
     actions: Indices
     rewards: Array
     steps: Indices
-    ended: NDArray[np.bool_]
+    ended: Flags
 
 
 @jitable

@@ -4,10 +4,9 @@ Its weights are one flat array, which is how Adam takes them: the rows of U, W a
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.labs.compiled import jitable, kernel_with
-from app.rl.td import Array, future_value, td_error, td_target
+from app.rl.td import Array, Indices, future_value, td_error, td_target
 from app.rl.tmaze import ACTIONS, GAMMA, OBSERVATIONS
 from app.rl.values import best_value
 
@@ -19,7 +18,6 @@ V = W + UNITS * UNITS
 C = V + OUTPUTS * UNITS
 SIZE = C + OUTPUTS
 
-Indices = NDArray[np.int64]
 Layers = tuple[Array, Array, Array, Array]
 
 

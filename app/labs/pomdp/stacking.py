@@ -1,10 +1,9 @@
 """Tabular Q-learning in the T-maze, on a stack of the last k observations."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.labs.compiled import jitable, kernel
-from app.rl.td import Array, future_value, td_error, td_target, td_update
+from app.rl.td import Array, Indices, future_value, td_error, td_target, td_update
 from app.rl.tmaze import (
     ACTIONS,
     GAMMA,
@@ -18,8 +17,6 @@ from app.rl.values import best_value, greedy_action
 EPSILON = 0.2
 ALPHA = 0.1
 ACTION_COUNT = len(ACTIONS)
-
-Indices = NDArray[np.int64]
 
 
 @jitable

@@ -8,8 +8,8 @@ from app.figures import Axis, Figure, Line, Reference, chart, spaced
 from app.labs import Film, Job, Result
 from app.labs.pomdp import Settings
 from app.labs.pomdp.drqn import RecurrentLearner
-from app.labs.pomdp.stacking import Indices, Stacker
-from app.rl.td import Array
+from app.labs.pomdp.stacking import Stacker
+from app.rl.td import Array, Indices
 from app.rl.tmaze import (
     ACTIONS,
     DOWN,

@@ -10,13 +10,12 @@ from app.labs.pomdp.stacking import explore
 from app.labs.quartiles import quartile_line
 from app.rl.beliefs import lead_confidence
 from app.rl.returns import endless_return
-from app.rl.td import Array, td_error, td_target, td_update
+from app.rl.td import Array, Indices, td_error, td_target, td_update
 from app.rl.tiger import (
     ACTIONS,
     LISTEN,
     LISTENING,
     REWARDS,
-    Indices,
     Tiger,
     reachable_memories,
     sound_windows,
