@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import itertools
 import random
 import tempfile
 import time
@@ -68,6 +69,20 @@ async def submit(student: Browser, answers: dict[str, Any], *, right: bool) -> R
     return reply
 
 
+async def practise(
+    student: Browser, pause: float, is_over: Callable[[], bool], replies: list[Reply]
+) -> None:
+    """Answer every `pause` seconds on average, with new numbers after every few answers."""
+    for tried in itertools.count():
+        await asyncio.sleep(random.uniform(0, 2 * pause))
+        if is_over():
+            return
+        if tried % TRIES == 0:
+            await draw_again(student)
+        reply = await submit(student, {"target": 0, "error": 0}, right=False)
+        replies.append(Reply(reply.status, b"", reply.seconds))
+
+
 async def bare_rate(server: Server, requests: int) -> float:
     async def fetch(browser: Browser) -> None:
         for _ in range(requests // AT_ONCE):
@@ -84,15 +99,11 @@ async def hall_logs_in(server: Server, students: list[Browser]) -> None:
     early, late = students[:20], students[20:]
     await each(early, Browser.log_in)
     await each(early, lambda student: open_exercise(student, EXERCISE))
-    began, worked = time.perf_counter(), []
+    began = time.perf_counter()
+    worked: list[Reply] = []
     arriving = asyncio.gather(*(student.log_in() for student in late))
 
-    async def keep_working(student: Browser, answers: dict[str, Any]) -> None:
-        while not arriving.done():
-            await asyncio.sleep(random.uniform(0.2, 1))
-            worked.append(await submit(student, answers, right=False))
-
-    working = asyncio.gather(*map(keep_working, early, server.answers(early)))
+    working = asyncio.gather(*(practise(one, 0.5, arriving.done, worked) for one in early))
     refused = sum(reply.status != 303 for reply in await arriving)
     took = time.perf_counter() - began
     await working
@@ -181,16 +192,10 @@ async def soak(server: Server, teacher: Browser, students: list[Browser], second
     ends, pause = time.perf_counter() + seconds, len(students) / SOAK_RATE
     replies: list[Reply] = []
 
-    async def practise(student: Browser) -> None:
-        await asyncio.sleep(random.uniform(0, pause))
-        while time.perf_counter() < ends:
-            await draw_again(student)
-            for _ in range(TRIES):
-                reply = await submit(student, {"target": 0, "error": 0}, right=False)
-                replies.append(Reply(reply.status, b"", reply.seconds))
-                await asyncio.sleep(random.uniform(0, 2 * pause))
+    def is_over() -> bool:
+        return time.perf_counter() > ends
 
-    working = asyncio.gather(*map(practise, students))
+    working = asyncio.gather(*(practise(one, pause, is_over, replies) for one in students))
     others = asyncio.create_task(bystanders(server, teacher, students[:2], working))
     sizes = []
     for _ in range(10):

@@ -1,6 +1,6 @@
 """Bringing a database up to this version's schema.
 
-Alembic is slow to import, so it is loaded only when there is something for it to do.
+Alembic is large and slow to import, so it is loaded only when there is something to migrate.
 """
 
 import re
@@ -8,10 +8,20 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, Engine, inspect
+from sqlalchemy import (
+    Column,
+    Connection,
+    Engine,
+    MetaData,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    inspect,
+)
 
 from app.db.engine import BEGIN_WRITING, WAL_IS_SAFE
 from app.db.faults import name_of
+from app.db.tables import metadata
 from app.errors import UserError
 from app.paths import MIGRATIONS
 
@@ -57,6 +67,25 @@ def stored_revisions(connection: Connection) -> frozenset[str]:
             "Upgrade qtutor, or restore a backup from before the upgrade."
         )
     return stored
+
+
+def create(engine: Engine) -> None:
+    """Give an empty database the newest schema, straight from the models."""
+    versions = Table(
+        VERSION_TABLE,
+        MetaData(),
+        Column("version_num", String(32), nullable=False),
+        PrimaryKeyConstraint("version_num", name=f"{VERSION_TABLE}_pkc"),
+    )
+    with engine.connect() as connection:
+        if stored_revisions(connection):
+            return
+        connection.exec_driver_sql(BEGIN_WRITING[engine.name])
+        if not stored_revisions(connection):  # Another server may have been quicker.
+            metadata.create_all(connection, checkfirst=False)
+            versions.create(connection)
+            connection.execute(versions.insert(), [{"version_num": r} for r in revisions()[1]])
+        connection.exec_driver_sql("COMMIT")
 
 
 def upgrade(

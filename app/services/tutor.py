@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from sqlalchemy import select
 
+from app.db import migrate
 from app.db.database import Database
 from app.db.faults import reported_to_host
-from app.db.migrate import upgrade
 from app.db.sql import Sql, Upsert
 from app.db.tables.people import course_info
 from app.services import backups, storage
@@ -32,13 +32,14 @@ class Tutor:
             if create:
                 storage.refuse_leaving_behind(settings, self.database.engine)
                 storage.make_home(settings)
+                migrate.create(self.database.engine)
             else:
                 storage.require_course(settings, self.database.engine)
             self._bring_up_to_date()
 
     def _bring_up_to_date(self) -> None:
         engine, blank = self.database.engine, Info()
-        upgrade(engine, before=lambda: backups.keep_before_upgrade(self.settings))
+        migrate.upgrade(engine, before=lambda: backups.keep_before_upgrade(self.settings))
         with engine.connect() as connection:
             sql = Sql(connection)
             if not sql.first(select(course_info.c.id)):

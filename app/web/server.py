@@ -1,7 +1,9 @@
 """Serving a course with uvicorn."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import socket
 import sys
@@ -38,12 +40,23 @@ def address_of(listener: socket.socket) -> str:
     return own_address(*listener.getsockname()[:2])
 
 
+def _give_memory_back() -> None:
+    """glibc would keep, for good, the 19 MB that each check of a password uses for a moment."""
+    if platform.libc_ver()[0] == "glibc":
+        mmap_threshold, arena_max = -3, -8
+        libc = ctypes.CDLL(None)
+        libc.mallopt(mmap_threshold, 2**20)
+        libc.mallopt(arena_max, 2)
+
+
 def ready_site(tutor: Tutor | None = None) -> FastAPI:
     tutor = tutor or Tutor(Settings.read())
     start_logging(tutor.settings)
+    _give_memory_back()
     tutor.library  # noqa: B018 - loaded before the first request
     site = create_site(tutor)
     # What start-up made lives for good, and walking it would pause every full collection.
+    gc.collect()
     gc.freeze()
     gc.enable()
     gc.set_threshold(10_000)

@@ -10,6 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
 from app.db import migrate
+from app.db.engine import sqlite_engine
 from app.errors import UserError
 from app.paths import MIGRATIONS
 from app.services import backups
@@ -55,6 +56,19 @@ def test_the_revisions_are_read_as_alembic_reads_them():
     scripts = ScriptDirectory(str(MIGRATIONS))
     known = {script.revision for script in scripts.walk_revisions()}
     assert migrate.revisions() == (known, set(scripts.get_heads()))
+
+
+def test_a_new_course_has_the_schema_that_the_migrations_build(tmp_path):
+    def schema(build):
+        build(engine := sqlite_engine(file := tmp_path / build.__name__))
+        engine.dispose()
+        with closing(sqlite3.connect(file)) as database:
+            made = database.execute("SELECT name, sql FROM sqlite_schema WHERE sql IS NOT NULL")
+            # Columns and constraints may come in any order.
+            lines = {name: {line.strip(", \t") for line in sql.splitlines()} for name, sql in made}
+            return lines, set(database.execute("SELECT * FROM alembic_version"))
+
+    assert schema(migrate.create) == schema(migrate.upgrade)
 
 
 def test_a_course_is_backed_up_and_then_migrated_whole(room, next_version, tmp_path):
