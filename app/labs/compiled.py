@@ -38,7 +38,7 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
 
     def compile_lazily(function: Function) -> Function:
         _register_rules(function.__module__)
-        dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS | options)(function)
+        dispatcher = numba.njit(nogil=True, **_OPTIONS | options)(function)
         numba.config.CACHE_LOCATOR_CLASSES = _LOCATORS  # type: ignore[attr-defined]
         # With nowhere to write, each process compiles for itself.
         with suppress(RuntimeError):
