@@ -10,7 +10,7 @@ They work only in compiled code, on C-ordered float32 tables, and check no bound
 from collections.abc import Sequence
 from typing import Any
 
-from llvmlite import ir  # type: ignore[import-untyped]
+from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, register_model
