@@ -2,19 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 import numpy as np
 
 from app.db.tables.assessment import sittings
 from app.exercises import Exercise, Variant, as_text, draw, mistake_values
+from app.grading import Mark
 from app.grading.tries import judge
 from app.services import derived
 from app.services import work as history
 from app.services.coursework import Assignment
 from app.services.use_case import Tx
-from app.services.work import PRACTICE
+from app.services.work import PRACTICE, Work
 
 MOST_TRIES = 3
 MINUTES_A_TRY = 2
@@ -26,6 +27,14 @@ class Drawn:
     right: dict[str, str]
     # For each mistake, what it gives in the parts that it spoils.
     wrong: dict[str, dict[str, str]]
+    _marked: dict[str, dict[str, Mark]] = field(default_factory=dict)
+
+    def marks(self, work: Work, typed: dict[str, str]) -> dict[str, Mark]:
+        """The grader is asked once for each run of answers, however many students give it."""
+        key = repr([*(attempt.typed for attempt in work.tries), typed])
+        if key not in self._marked:
+            self._marked[key] = judge(work.exercise, self.variant, work.tries, typed).counted
+        return self._marked[key]
 
 
 class VariantPool:
@@ -110,7 +119,7 @@ class SimulatedStudent:
             tx.now += timedelta(minutes=MINUTES_A_TRY * self.rng.uniform(0.3, 1))
             knows = self.rng.random() < skill + 0.15 * tried
             typed = drawn.right if knows else drawn.right | self._slip(drawn)
-            marks = judge(exercise, work.variant, work.tries, typed).counted
+            marks = drawn.marks(work, typed)
             if marks:
                 derived.submit(tx, work, typed, marks)
             if work.solved or self.rng.random() < 0.2:
