@@ -217,6 +217,8 @@ async def measure(data: Path, options: argparse.Namespace) -> None:
         students = [Browser(server.port, f"student{n + 1:03}") for n in range(options.students)]
         await teacher.log_in()
         await teacher.request("/labs/gridworld/results.csv")  # Waits for the lab to be compiled.
+        for page in ("/labs/gridworld", "/staff", "/staff/mistakes"):
+            await teacher.request(page)  # A template is compiled at its first use.
         await hall_logs_in(server, students)
         await deadline(server, teacher, students)
         rate = await throughput(server, students, options.rounds)

@@ -119,6 +119,12 @@ def log_out(tx: Tx, token: str) -> None:
     tx.sql.run(delete(logins).where(logins.c.token_hash == hash_token(token)))
 
 
+async def has_password(caller: Caller) -> bool:
+    """An account made by a launch or a single sign-on has none."""
+    _, stored = await _credentials(caller, caller.user.username)
+    return stored is not None
+
+
 async def change_password(caller: Caller, old: str, new: str) -> str:
     """End every log-in of the account, and return the token of a new one."""
     caller.require(Role.STUDENT)

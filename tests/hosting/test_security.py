@@ -6,6 +6,7 @@ import httpx2
 import pytest
 from fastapi.testclient import TestClient
 
+from app.db.tables.people import accounts
 from app.errors import BusyError, UserError
 from app.services import guessing, logins, passwords
 from app.services.logins import Source
@@ -92,6 +93,13 @@ def test_a_hall_logs_in_from_one_address_without_a_pause(room, pauses, monkeypat
 
 def test_a_common_password_is_refused(ana):
     assert "would guess" in ana.post("/account", {"old": PASSWORD, "new": "Football"}).text
+
+
+def test_an_account_without_a_password_is_not_asked_for_one(room, ana):
+    room.within(lambda tx: tx.sql.run(accounts.update(), password_hash=None))
+    page = ana.get("/account")
+    assert "has no password here" in page.text
+    assert not page.soup.select("input[type=password]")
 
 
 def test_a_body_over_the_limit_is_refused(ana):

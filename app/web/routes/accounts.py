@@ -101,7 +101,7 @@ async def join(visit: Anyone, code: str) -> Response:
 
 @router.get("/account")
 async def account(visit: SignedIn) -> Response:
-    return visit.page("accounts/account.html")
+    return visit.page("accounts/account.html", has_password=await logins.has_password(visit.caller))
 
 
 @router.post("/account")
@@ -109,5 +109,5 @@ async def change_password(visit: SignedIn) -> Response:
     try:
         token = await logins.change_password(visit.caller, visit.text("old"), visit.text("new"))
     except UserError as error:
-        return visit.page("accounts/account.html", status_of(error), error=error)
+        return visit.page("accounts/account.html", status_of(error), error=error, has_password=True)
     return visit.logged_in(token, "/account", "Password changed. Your other log-ins have ended.")
