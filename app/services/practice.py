@@ -17,6 +17,9 @@ from app.services.terms import Terms
 from app.services.use_case import Caller, Tx, reads, writes
 from app.services.work import CLASSIC, FRESH, FROM_LAB, PRACTICE, Work
 
+# Each post reads all the tries before it.
+MOST_TRIES = 200
+
 Form = Mapping[str, Sequence[str]]
 
 
@@ -133,6 +136,9 @@ def submit(tx: Tx, item_id: str, variant_id: int, number: int, form: Form) -> Sh
         return sheet  # The same post again gets the same reply.
     if not sheet.takes_answers:
         sheet.notice = f"{_why_closed(sheet)} Nothing was marked, and no attempt was used."
+        return sheet
+    if len(work.tries) >= MOST_TRIES and not tx.info.simulated:
+        sheet.notice = f"One set of numbers takes at most {MOST_TRIES} tries. Nothing was marked."
         return sheet
     # Text for a closed part is not kept, or a regrade would count it.
     typed = open_parts(work.tries, sheet.typed, limit)

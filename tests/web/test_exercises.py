@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.services import logins
+from app.services import logins, practice
 from tests.support.classroom import PASSWORD, Classroom
 from tests.support.coursework import add_exercise
 
@@ -181,3 +181,11 @@ def test_every_exercise_and_lesson_has_a_page(course, ana):
     assert {
         path: status for path in paths if (status := ana.client.get(path).status_code) != 200
     } == {}
+
+
+def test_tries_at_one_variant_have_a_ceiling(room, ana, monkeypatch):
+    monkeypatch.setattr(practice, "MOST_TRIES", 2)
+    form = ana.get(CLASSIC)
+    replies = [ana.send(form, {"target": guess}) for guess in ("1", "2", "3")]
+    assert "at most 2 tries" in replies[-1].text
+    assert tries(room, form) == 2

@@ -79,7 +79,9 @@ def test_uncompiled_runs_stop_at_their_own_limit_and_say_so(monkeypatch):
 
 def test_a_puzzle_fits_its_own_bug_and_no_other():
     given = TELLING | {"bug": 3, "episodes": 15}
-    fitting = [name for name in SUSPECTS if judge(Settings.read(given | {"guess": name}), 0)["fits"]]
+    fitting = [
+        name for name in SUSPECTS if judge(Settings.read(given | {"guess": name}), 0)["fits"]
+    ]
     assert fitting == [hidden_in(3)]
 
 
