@@ -212,7 +212,10 @@ async def measure(data: Path, options: argparse.Namespace) -> None:
     with started(data, *uvicorn) as server:
         bare = await bare_rate(server, AT_ONCE * 100 * options.rounds)
     sizes = ("--students", options.students, "--submissions", options.submissions)
-    with started(data, "app", "demo", "--data", data, *sizes) as server:
+    demo = ("app", "demo", "--data", data, *sizes)
+    with started(data, *demo):
+        pass  # Simulating the class leaves memory behind that serving it would not.
+    with started(data, *demo) as server:
         teacher = Browser(server.port, "instructor")
         students = [Browser(server.port, f"student{n + 1:03}") for n in range(options.students)]
         await teacher.log_in()

@@ -418,6 +418,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user_id", "assignment_id", name=op.f("pk_sitting")),
     )
     op.create_table(
+        "stale_mastery",
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("topic_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["account.id"], name=op.f("fk_stale_mastery_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "topic_id", name=op.f("pk_stale_mastery")),
+    )
+    op.create_table(
         "standing",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),

@@ -68,7 +68,7 @@ def sqlite_engine(file: Path) -> Engine:
         # An erased student leaves no bytes behind.
         "PRAGMA secure_delete = ON",
         "PRAGMA temp_store = MEMORY",
-        "PRAGMA cache_size = -3000",
+        "PRAGMA cache_size = -2000",
         # A checkpoint copies each page once, however often it changed, so fewer cost less.
         "PRAGMA wal_autocheckpoint = 4000",
         f"PRAGMA journal_size_limit = {32 * 2**20}",

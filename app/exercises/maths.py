@@ -47,7 +47,7 @@ def _nesting(latex: str) -> int:
     return deepest
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _converted(latex: str, display: bool) -> Markup:
     # The converter is native code that recurses: nesting deep enough would end the process.
     if _DEFINES.search(latex) or _nesting(latex) > MAX_NESTING:

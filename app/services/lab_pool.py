@@ -52,7 +52,7 @@ class LabPool:
         *,
         queue_length: int = 64,
         time_limit: float = 120,
-        cache_bytes: int = 12 * 2**20,
+        cache_bytes: int = 6 * 2**20,
     ) -> None:
         self.workers = [Worker() for _ in range(workers)]
         self._queue_length = queue_length

@@ -1,6 +1,5 @@
 """Marking stored answers again, after an exercise or the solver was fixed."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,7 +13,7 @@ from app.db.tables.work import grades, variants
 from app.errors import NotFoundError, UserError
 from app.exercises import Exercise, with_given
 from app.grading.tries import Try, judge
-from app.services import audit, coursework, derived
+from app.services import audit, catching_up, coursework, derived
 from app.services import work as history
 from app.services.people import Role
 from app.services.practice import find_item
@@ -120,7 +119,7 @@ def _is_outdated(exercise: Exercise) -> ColumnElement[bool]:
 @reads(Role.INSTRUCTOR, slow=True)
 def _outdated_ids(tx: Tx, exercise: Exercise) -> Sequence[int]:
     query = select(variants.c.id).where(_is_outdated(exercise))
-    # By student, since their mastery is worked out again in each batch that has work of theirs.
+    # By student, since their other variants are read again in each batch that has one of theirs.
     return tx.sql.run(query.order_by(variants.c.user_id, variants.c.id)).scalars().all()
 
 
@@ -134,12 +133,11 @@ async def preview(caller: Caller, item_id: str) -> Outcome:
     exercise, outcome = find_item(caller, item_id), Outcome()
     for batch in _batches(await _outdated_ids(caller, exercise)):
         await _preview_batch(caller, exercise, batch, outcome)
-        await asyncio.sleep(0)
     outcome.names = await _names(caller)
     return outcome
 
 
-_preview_batch = reads(Role.INSTRUCTOR)(_marked_again)
+_preview_batch = reads(Role.INSTRUCTOR, slow=True)(_marked_again)
 
 
 @reads(Role.INSTRUCTOR)
@@ -156,6 +154,7 @@ async def apply(caller: Caller, item_id: str, revision: str, *, lower: bool = Fa
     regrade_id = None
     for batch in _batches(await _outdated_ids(caller, exercise)):
         regrade_id = await _apply_batch(caller, regrade_id, exercise, batch, outcome, lower)
+    await catching_up.for_a_moment(caller)
     return outcome
 
 
@@ -205,13 +204,14 @@ def _store(tx: Tx, pairs: Sequence[tuple[Work, Work]]) -> None:
     tx.sql.run_many(_REKEY, keys)
     rows = [history.grade_row(tx, work, attempt) for work in after for attempt in work.tries]
     tx.sql.run_many(grades.insert(), rows)
-    derived.revise(tx, before, after)
+    derived.revise_many(tx, before, after)
 
 
 async def undo(caller: Caller, regrade_id: int) -> None:
     for batch in _batches(await _still_to_undo(caller, regrade_id)):
         await _undo_batch(caller, regrade_id, batch)
     await _close(caller, regrade_id)
+    await catching_up.for_a_moment(caller)
 
 
 @reads(Role.INSTRUCTOR)

@@ -1,8 +1,10 @@
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import select
 
-from app.services import regrading
+from app.db.tables.study import mastery
+from app.services import catching_up, derived, regrading
 from tests.support.coursework import add_exercise, assign, points_of
 
 REGRADE = "/staff/regrades/update"
@@ -68,3 +70,18 @@ def test_answers_that_do_not_fit_the_new_revision_are_left_alone(room):
     room.person("ana").answer("/exercises/update", value="0.54")
     add_exercise(room, "update", given="y: one_of(1, 2)", value="y")
     assert "1 attempt cannot be marked again" in room.instructor().get(REGRADE).text
+
+
+def test_mastery_that_a_regrade_left_for_later_catches_up_with_the_history(room, term, monkeypatch):
+    def records(tx):
+        return tx.sql.all(select(mastery).order_by(mastery.c.user_id))
+
+    teacher, _ = term
+    before = room.within(records)
+    monkeypatch.setattr(catching_up, "MOMENT_SECONDS", 0)
+    teacher.send(teacher.get(REGRADE), {"lower": "yes"})
+    monkeypatch.setattr(catching_up, "MOMENT_SECONDS", 60)
+    room.call(catching_up.for_a_moment)
+    caught_up = room.within(records)
+    room.within(derived.rebuild)
+    assert before != caught_up == room.within(records)

@@ -18,6 +18,15 @@ class Mastery(SQLModel, table=True):
     record: str
 
 
+class StaleMastery(SQLModel, table=True):
+    """Marks have changed, and the student's record in the topic has yet to follow."""
+
+    __tablename__ = "stale_mastery"
+
+    user_id: int = owned_by("account.id", primary_key=True)
+    topic_id: str = Field(primary_key=True)
+
+
 class CardMemory(SQLModel, table=True):
     __tablename__ = "card_memory"
 
@@ -56,6 +65,7 @@ class Paper(SQLModel, table=True):
 
 
 mastery = table_of(Mastery)
+stale_mastery = table_of(StaleMastery)
 card_memories = table_of(CardMemory)
 exam_days = table_of(ExamDay)
 papers = table_of(Paper)

@@ -21,7 +21,7 @@ from app.db.tables.work import variants
 from app.grading import Mark
 from app.services import coursework
 from app.services import work as history
-from app.services.derived import totals
+from app.services.derived import mastery, totals
 from app.services.use_case import Tx
 from app.services.work import Work
 
@@ -40,6 +40,12 @@ def submit(tx: Tx, work: Work, typed: Mapping[str, str], marks: Mapping[str, Mar
 def revise(tx: Tx, before: Sequence[Work], after: Sequence[Work]) -> None:
     for summary in _SUMMARIES:
         summary.revise(tx, before, after)
+
+
+def revise_many(tx: Tx, before: Sequence[Work], after: Sequence[Work]) -> None:
+    """For a change to a whole class's marks. Mastery follows later, by `mastery.catch_up`."""
+    for summary in _SUMMARIES:
+        (mastery.postpone if summary is mastery else summary.revise)(tx, before, after)
 
 
 def erase(tx: Tx, which: ColumnElement[bool]) -> None:

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Text, bindparam, cast, exists, select
 
 from app.db.sql import Upsert
-from app.db.tables.study import mastery
+from app.db.tables.study import mastery, stale_mastery
 from app.db.tables.work import events, submissions, variants
 from app.exercises import LEVELS, Exercise
 from app.exercises.working import Working
@@ -24,7 +24,7 @@ from app.services import work as history
 from app.services.use_case import Tx
 from app.services.work import FRESH, PRACTICE, Work
 
-TABLES = [mastery]
+TABLES = [mastery, stale_mastery]
 
 _JSON = TypeAdapter(TopicRecord)
 _OF_USER = select(mastery.c.topic_id, mastery.c.record).where(
@@ -36,6 +36,7 @@ _IN_TOPICS = select(mastery.c.record).where(
     mastery.c.topic_id.in_(bindparam("topics", expanding=True)),
 )
 _STORE = Upsert.replacing(mastery)
+_MARK_STALE = Upsert(stale_mastery)
 
 _this, _other = variants.alias(), variants.alias()
 _was_answered = exists().where(
@@ -81,14 +82,30 @@ def record(tx: Tx, work: Work) -> None:
 
 
 def revise(tx: Tx, before: Sequence[Work], after: Sequence[Work]) -> None:
-    """Each topic that is affected is replayed whole, since the order of its tries matters."""
     changed = _essences(before) ^ _essences(after)
-    if not changed:
-        return
     keys = {(user_id, topic_id) for user_id, topic_id, *_ in changed}
+    if keys:
+        _replay(tx, keys, {item_id for _, _, item_id, *_ in changed}, after)
+
+
+def postpone(tx: Tx, before: Sequence[Work], after: Sequence[Work]) -> None:
+    """In place of `revise` for a whole class, whose replaying takes far longer than its marking."""
+    keys = {(user_id, topic_id) for user_id, topic_id, *_ in _essences(before) ^ _essences(after)}
+    tx.sql.run_many(_MARK_STALE, [{"user_id": user, "topic_id": topic} for user, topic in keys])
+
+
+def catch_up(tx: Tx) -> bool:
+    """Replay one postponed record, if there is any."""
+    if stale := tx.sql.first(select(stale_mastery).limit(1)):
+        _replay(tx, {(stale.user_id, stale.topic_id)}, set(), [])
+        tx.sql.run(stale_mastery.delete().filter_by(**stale._asdict()))
+    return stale is not None
+
+
+def _replay(tx: Tx, keys: set[tuple[int, str]], item_ids: set[str], after: Sequence[Work]) -> None:
+    """Each student's topic is replayed whole, since the order of its tries matters."""
     users, topics = ({key[n] for key in keys} for n in (0, 1))
     # Not only those now in the topic: an exercise may have moved, or gone.
-    item_ids = {item_id for _, _, item_id, *_ in changed}
     item_ids.update(item.id for item in tx.course.exercises.values() if item.topic in topics)
     for stored in tx.sql.run(_IN_TOPICS, users=list(users), topics=list(topics)).scalars():
         item_ids.update(_JSON.validate_json(stored).items)

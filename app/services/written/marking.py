@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import ColumnElement, Select, Table, func, select
 
 from app.db.sql import AnyRow
 from app.db.tables.corrections import flags
@@ -49,6 +49,11 @@ class Desk:
     next_id: int | None
 
 
+def _only_those_in(table: Table) -> ColumnElement[bool]:
+    """It adds nothing to a join, but makes SQLite start from this small table."""
+    return variants.c.id.in_(select(table.alias().c.variant_id))
+
+
 def _answers(tx: Tx, for_credit: bool) -> Select[Any]:
     contexts = [assignment.context for assignment in coursework.load_all(tx)]
     assigned = variants.c.context.in_(contexts)
@@ -56,6 +61,7 @@ def _answers(tx: Tx, for_credit: bool) -> Select[Any]:
         select(written_answers, variants.c.item_id, variants.c.context, account_rows.c.name)
         .select_from(written_answers.join(variants).join(account_rows))
         .where(students_of(tx.user), assigned if for_credit else ~assigned)
+        .where(_only_those_in(written_answers))
     )
 
 
@@ -160,6 +166,7 @@ def _drafts_left(tx: Tx) -> list[AnyRow]:
             select(*USER_COLUMNS, drafts)
             .select_from(drafts.join(variants).join(account_rows))
             .where(students_of(tx.user), variants.c.context == assignment.context)
+            .where(_only_those_in(drafts))
         )
         left += [
             row

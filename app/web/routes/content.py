@@ -1,16 +1,29 @@
 """Staff's view of the content: broken files, previews and regrades."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, FastAPI, Query, Response
 
 from app.errors import NotFoundError, UserError
-from app.services import authoring, practice, regrading
+from app.services import authoring, catching_up, practice, regrading
 from app.services.people import Role
 from app.web.parameters import Id
 from app.web.visit import LARGEST_ID, SignedIn
 
-router = APIRouter()
+
+@asynccontextmanager
+async def _lifespan(site: FastAPI) -> AsyncIterator[None]:
+    chore = asyncio.create_task(catching_up.for_ever(site.state.tutor))
+    try:
+        yield
+    finally:
+        chore.cancel()
+
+
+router = APIRouter(lifespan=_lifespan)
 
 
 @router.get("/staff/content")
