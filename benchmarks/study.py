@@ -84,7 +84,7 @@ def milliseconds(person: Person, path: str) -> float:
 
 
 def main(students: int) -> None:
-    pool = VariantPool()
+    pool = VariantPool(1000)
     with tempfile.TemporaryDirectory() as data, Classroom(Path(data), load_course(CONTENT)) as room:
         room.within(term.set_assignments)
         new, busy = room.person("new"), room.person("busy")
