@@ -5,10 +5,10 @@ Build a statement once, at module level with `bindparam`, where it runs for ever
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from importlib import import_module
 from typing import Any, Protocol, TypeVarTuple, overload
 
 from sqlalchemy import Connection, CursorResult, Delete, Executable, Insert, Table, Update
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.sql.selectable import TypedReturnsRows
 
 from app.db.prepared import AnyRow as AnyRow
@@ -26,22 +26,25 @@ class Upsert:
     def __init__(
         self, table: Table, changes: Callable[[Any], Mapping[str, Any]] | None = None
     ) -> None:
+        self._table, self._changes = table, changes
         self._by_dialect: dict[str, Executable] = {}
-        for name, dialect in (("sqlite", sqlite), ("postgresql", postgresql)):
-            insert = dialect.insert(table)
-            self._by_dialect[name] = (
-                insert.on_conflict_do_update(
-                    index_elements=list(table.primary_key), set_=changes(insert.excluded)
-                )
-                if changes
-                else insert.on_conflict_do_nothing()
-            )
 
     @classmethod
     def replacing(cls, table: Table) -> "Upsert":
         return cls(table, lambda new: {c.name: new[c.name] for c in table.c if not c.primary_key})
 
     def statement(self, dialect: str) -> Executable:
+        # Built on first use, so that start-up imports no dialect but the one in use.
+        if dialect not in self._by_dialect:
+            insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(self._table)
+            self._by_dialect[dialect] = (
+                insert.on_conflict_do_update(
+                    index_elements=list(self._table.primary_key),
+                    set_=self._changes(insert.excluded),
+                )
+                if self._changes
+                else insert.on_conflict_do_nothing()
+            )
         return self._by_dialect[dialect]
 
 

@@ -56,7 +56,6 @@ def ready_site(tutor: Tutor | None = None) -> FastAPI:
     tutor.library  # noqa: B018 - loaded before the first request
     site = create_site(tutor)
     # What start-up made lives for good, and walking it would pause every full collection.
-    gc.collect()
     gc.freeze()
     gc.enable()
     gc.set_threshold(10_000)
