@@ -189,3 +189,11 @@ def test_tries_at_one_variant_have_a_ceiling(room, ana, monkeypatch):
     replies = [ana.send(form, {"target": guess}) for guess in ("1", "2", "3")]
     assert "at most 2 tries" in replies[-1].text
     assert tries(room, form) == 2
+
+
+def test_an_exercise_page_is_light_and_leaves_plotly_until_a_figure_shows(ana):
+    page = ana.get(FRESH)
+    assets = [tag.get("src") or tag["href"] for tag in page.soup.select("[src], link[href]")]
+    sizes = [len(ana.client.get(path).content) for path in assets]
+    assert len(page.html) + sum(sizes) < 150_000
+    assert "plotly" not in page.html

@@ -211,8 +211,8 @@ def test_a_refused_photo_leaves_the_text_saved_and_not_handed_in(ada, data, why)
 
 
 def test_the_demonstration_has_answers_to_mark(room, teacher):
-    for number in range(5):
+    for number in range(8):
         room.person(f"student{number}")
     for _ in range(2):
         room.call(demo.add_simulated_answers)
-    assert "2 answers waiting" in teacher.get("/staff/marking").text
+    assert "6 answers waiting" in teacher.get("/staff/marking").text

@@ -80,6 +80,7 @@ class SimulatedStudent:
         exercises = list(tx.course.exercises.values())
         reach = len(exercises) * self.rng.uniform(0.5, 0.85) * self.stays_for
         done, moment = 0, began
+        met: dict[str, Exercise] = {}
         while done < submissions:
             share = done / submissions
             moment = max(moment, began + (leaves - began) * min(1, share + 0.5 / submissions))
@@ -90,6 +91,10 @@ class SimulatedStudent:
             else:
                 place = int(np.clip(self.rng.normal(share * reach, 5), 0, len(exercises) - 1))
                 done += self._work_on(now, exercises[place], PRACTICE, submissions - done)
+                met[exercises[place].id] = exercises[place]
+        # Whoever logs in as this student finds each exercise ready to answer.
+        for exercise in met.values():
+            history.begin(tx, exercise, self.pool.pick(exercise, self.rng).variant, PRACTICE)
 
     def _starts_on(self, assignment: Assignment) -> datetime:
         if assignment.closes_at > assignment.due_at and self.rng.random() < 0.1:

@@ -17,7 +17,7 @@ from app.services.written import answers, marking, rubrics
 
 TITLE = "Written answer: Double DQN"
 QUESTION = "exam-advanced-q"
-STUDENTS, MARKED = 8, 2
+UNMARKED = 6
 
 # A sentence for each point of the question's rubric.
 _SENTENCES = [
@@ -33,11 +33,14 @@ _SENTENCES = [
 
 @writes(Role.INSTRUCTOR)
 def add_simulated_answers(tx: Tx) -> None:
-    """Set one written question, with a few answers of which some are marked. It does so once."""
+    """Set one written question, with answers of which a few await marking. It does so once.
+
+    It has closed, since the mock paper cannot be sat while one of its questions is assigned.
+    """
     question = tx.course.written.get(QUESTION)
     if question is None or any(each.title == TITLE for each in coursework.load_all(tx)):
         return
-    due_at = tx.now.replace(hour=23, minute=59, second=0, microsecond=0) + timedelta(days=6)
+    due_at = tx.now.replace(hour=23, minute=59, second=0, microsecond=0) - timedelta(days=1)
     assignment = Assignment(
         id=0,
         title=TITLE,
@@ -52,15 +55,16 @@ def add_simulated_answers(tx: Tx) -> None:
         items=(SetItem(question.id, question.title, rubrics.out_of(question)),),
     )
     context = replace(assignment, id=setting_work.store(tx, assignment)).context
-    # The first student is left with it still to write, as visitors log in as them.
-    students = select(*USER_COLUMNS).where(IS_ENROLLED).order_by(accounts.c.id).offset(1)
+    students = select(*USER_COLUMNS).where(IS_ENROLLED).order_by(accounts.c.id)
     instructor = tx.sql.run(select(*USER_COLUMNS).filter_by(role=Role.INSTRUCTOR.value)).first()
-    for number, row in enumerate(tx.sql.all(students.limit(STUDENTS))):
-        own = replace(tx, user=User.from_row(row), now=tx.now - timedelta(hours=60 - 7 * number))
+    for number, row in enumerate(tx.sql.all(students)):
+        own = replace(
+            tx, user=User.from_row(row), now=due_at - timedelta(hours=1 + 7 * number % 90)
+        )
         made = [point for point in range(len(_SENTENCES)) if not point or (point + number) % 4]
         text = "\n\n".join(["(Simulated.)", *(_SENTENCES[point] for point in made)])
         work = history.begin(own, question, draw(question, number), context)
         answers.submit(own, work, {rubrics.part_of(question): text})
-        if number < MARKED and instructor:
+        if number >= UNMARKED and instructor:
             comment = "(Simulated.) Clear as far as it goes. See the points that are not ticked."
             marking.store(replace(tx, user=User.from_row(instructor)), work, made, comment)
