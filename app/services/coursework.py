@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import BindParameter, bindparam, select
+from sqlalchemy import BindParameter, ColumnElement, String, bindparam, cast, literal, select
 
 from app.db.sql import AnyRow
 from app.db.tables.assessment import assignments, extensions, overrides, sittings, standings
@@ -117,6 +117,11 @@ _STATE = standings.insert()
 
 def assignment_of(context: str) -> int | None:
     return int(context.removeprefix(PREFIX)) if context.startswith(PREFIX) else None
+
+
+def context_of(assignment_id: ColumnElement[int]) -> ColumnElement[str]:
+    """`Assignment.context`, in a query."""
+    return literal(PREFIX) + cast(assignment_id, String)
 
 
 def load(tx: Tx, assignment_id: int) -> Assignment:

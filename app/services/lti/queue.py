@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
-from sqlalchemy import and_, bindparam, func, or_, select
+from sqlalchemy import and_, bindparam, func, or_, select, tuple_
 
 from app.db.sql import Upsert
 from app.db.tables.assessment import standings
@@ -20,6 +20,7 @@ from app.integrations.lti.services import Score
 from app.services import coursework
 from app.services.people import IS_ENROLLED, Role
 from app.services.use_case import Tx, reads, writes
+from app.services.written import marking
 
 FIRST_WAIT = timedelta(seconds=30)
 LONGEST_WAIT = timedelta(minutes=30)
@@ -53,7 +54,15 @@ IS_UNSENT = or_(
     # A score whose fate is unknown may have arrived, so even the one before it must go again.
     _sent.accepted.is_(False),
 )
-_IS_DUE = IS_UNSENT & or_(_sent.next_try_at.is_(None), _sent.next_try_at <= bindparam("now"))
+# A written answer is worth 0 until staff mark it, and the platform would show that as its mark.
+_AWAITS_MARKING = tuple_(
+    lti_members.c.user_id, coursework.context_of(lti_columns.c.assignment_id)
+).in_(marking.UNSETTLED)
+_IS_DUE = and_(
+    IS_UNSENT,
+    or_(_sent.next_try_at.is_(None), _sent.next_try_at <= bindparam("now")),
+    ~_AWAITS_MARKING,
+)
 
 _DUE = (
     select(lti_columns.c.id, lti_members.c.subject)

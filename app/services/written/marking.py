@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Table, func, select
+from sqlalchemy import ColumnElement, Select, Table, exists, func, select
 
 from app.db.sql import AnyRow
+from app.db.tables.assessment import overrides
 from app.db.tables.corrections import flags
 from app.db.tables.people import accounts as account_rows
 from app.db.tables.work import drafts, grades, variants
@@ -52,6 +53,17 @@ class Desk:
 def _only_those_in(table: Table) -> ColumnElement[bool]:
     """It adds nothing to a join, but makes SQLite start from this small table."""
     return variants.c.id.in_(select(table.alias().c.variant_id))
+
+
+# The students and contexts with an answer that staff have neither marked nor given points by hand.
+UNSETTLED = select(variants.c.user_id, variants.c.context).where(
+    variants.c.id.in_(select(written_answers.c.variant_id).where(_WAITS)),
+    ~exists().where(
+        overrides.c.user_id == variants.c.user_id,
+        overrides.c.item_id == variants.c.item_id,
+        coursework.context_of(overrides.c.assignment_id) == variants.c.context,
+    ),
+)
 
 
 def _answers(tx: Tx, for_credit: bool) -> Select[Any]:

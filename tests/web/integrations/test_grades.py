@@ -4,8 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from app.services import setting_work
+from app.services import setting_work, work
 from app.services.lti import grades, queue, sending
+from app.services.written import answers, marking, rubrics
 from tests.support.classroom import Classroom
 from tests.support.coursework import add_exercise, assign
 from tests.support.launching import SETTINGS
@@ -21,11 +22,11 @@ class Homework:
         self.campus = campus
         for name in POINTS:
             add_exercise(campus.room, name, value="2")
-        times = {
+        self.times = {
             name: f"{campus.room.now + timedelta(days=days):%Y-%m-%dT%H:%M}"
             for name, days in (("opens_at", -2), ("due_at", 1), ("closes_at", 9))
         }
-        self.id = assign(campus.teacher, POINTS, **times)
+        self.id = assign(campus.teacher, POINTS, **self.times)
         self.column = campus.lms.add_column()
 
     def student(self, login):
@@ -252,3 +253,20 @@ def test_every_score_can_be_sent_again(campus, lms, homework):
     campus.teacher.post(GRADES, {"everything": "yes"})
     campus.send()
     assert [score["scoreGiven"] for score in lms.received] == [1, 1]
+
+
+def test_a_score_waits_until_its_written_answer_is_marked(campus, homework):
+    homework.id = assign(campus.teacher, {"exam-imitation": 7}, **homework.times)
+    ana = homework.student("ana")
+    page = ana.get(f"/exercises/exam-imitation?assignment={homework.id}")
+    variant_id = int(page.path.rpartition("/")[2])
+
+    def hand_in(tx):
+        theirs = work.by_id(tx, variant_id)
+        answers.submit(tx, theirs, {rubrics.part_of(theirs.exercise): "Copy the expert."})
+
+    campus.room.within(hand_in)
+    assert campus.send() == []
+    campus.teacher.call(marking.give, variant_id, None, ["0", "1"], "")
+    campus.send()
+    assert homework.shown("ana") == (2, 7)
