@@ -1,9 +1,7 @@
 """Serving a course with uvicorn."""
 
-import ctypes
 import gc
 import os
-import platform
 import signal
 import socket
 import sys
@@ -15,6 +13,7 @@ from uvicorn.supervisors import Multiprocess
 from app.errors import UserError
 from app.services.tutor import Tutor
 from app.settings import Settings
+from app.web import memory
 from app.web.addresses import own_address
 from app.web.monitoring import start_logging
 from app.web.site import create_site
@@ -40,19 +39,10 @@ def address_of(listener: socket.socket) -> str:
     return own_address(*listener.getsockname()[:2])
 
 
-def _give_memory_back() -> None:
-    """glibc would keep, for good, the 19 MB that each check of a password uses for a moment."""
-    if platform.libc_ver()[0] == "glibc":
-        mmap_threshold, arena_max = -3, -8
-        libc = ctypes.CDLL(None)
-        libc.mallopt(mmap_threshold, 2**20)
-        libc.mallopt(arena_max, 2)
-
-
 def ready_site(tutor: Tutor | None = None) -> FastAPI:
     tutor = tutor or Tutor(Settings.read())
     start_logging(tutor.settings)
-    _give_memory_back()
+    memory.keep_flat()
     tutor.library  # noqa: B018 - loaded before the first request
     site = create_site(tutor)
     # What start-up made lives for good, and walking it would pause every full collection.
