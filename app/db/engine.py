@@ -93,7 +93,7 @@ def postgresql_engine(address: str) -> Engine:
             **_OPTIONS,
         )
     except ImportError:
-        raise UserError('PostgreSQL needs its driver: pip install "qtutor[postgres]".') from None
+        raise UserError('PostgreSQL needs its driver: pip install "psycopg[binary]".') from None
     return _on_connect(
         engine,
         "SET TIME ZONE 'UTC'",
