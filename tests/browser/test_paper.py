@@ -15,6 +15,9 @@ def test_answers_survive_a_lost_connection_and_a_reload(room, tab_of):
     page.goto("/papers")
     page.get_by_role("button", name="Start the computed paper").click()
     legs = page.locator("[name$='-legs']")
+    # The box shows a moment before the script that saves it has loaded.
+    legs.wait_for()
+    page.wait_for_load_state()
 
     page.route("**/answers", lambda route: route.abort())
     legs.fill("16/2")
