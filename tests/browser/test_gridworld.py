@@ -49,6 +49,7 @@ def test_a_student_watches_changes_drives_and_is_questioned(page):
 
     page.get_by_role("link", name="Corridor").click()
     expect(path).to_have_text("5")
+    page.wait_for_load_state()
     page.get_by_label("Drive").check()
     for _ in range(9):
         page.keyboard.press("ArrowRight")

@@ -47,11 +47,13 @@ def test_staff_mark_one_answer_after_another_by_keyboard(room, tab_of):
     tab.goto("/staff/marking")
     tab.get_by_role("link", name="Start marking").press("Enter")
     expect(tab.get_by_role("checkbox").first).to_be_focused()
+    tab.wait_for_load_state()
     tab.keyboard.type("13cSee 2 as well")
     expect(tab.get_by_label("Comment")).to_have_value("See 2 as well")
     tab.keyboard.press("Control+Enter")
     expect(tab.get_by_role("heading", name="Bob")).to_be_visible()
     expect(tab.get_by_role("checkbox").first).to_be_focused()
+    tab.wait_for_load_state()
     tab.keyboard.type("a7\n")
     expect(tab.get_by_text("Nothing is waiting")).to_be_visible()
     assert [points_of(student, homework) for student in students] == [2, 6]
