@@ -66,7 +66,6 @@ def upgrade() -> None:
         sa.Column("submissions", sa.Integer(), nullable=False),
         sa.Column("begun", sa.Integer(), nullable=False),
         sa.Column("right_first_time", sa.Integer(), nullable=False),
-        sa.Column("solved", sa.Integer(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("section", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("item_id", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
@@ -194,7 +193,6 @@ def upgrade() -> None:
         sa.Column("submissions", sa.Integer(), nullable=False),
         sa.Column("begun", sa.Integer(), nullable=False),
         sa.Column("right_first_time", sa.Integer(), nullable=False),
-        sa.Column("solved", sa.Integer(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(

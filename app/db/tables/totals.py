@@ -13,10 +13,9 @@ _CLUSTERED = {"sqlite_with_rowid": False}
 
 class _Tries(SQLModel):
     submissions: int
-    # Variants given their first try, those of them with no part wrong, and variants solved.
+    # Variants given their first try, and those of them with no part wrong.
     begun: int
     right_first_time: int
-    solved: int
 
 
 class DailyItem(_Tries, table=True):

@@ -24,7 +24,6 @@ class Difficulty:
     begun: int
     right_first_time: int
     submissions: int
-    solved: int
 
     @property
     def first_try_rate(self) -> float:
@@ -44,7 +43,7 @@ class Difficulty:
 def hardest_first(tx: Tx, scope: Scope) -> list[Difficulty]:
     d = daily_items.c
     query = (
-        select(d.item_id, *map(func.sum, (d.begun, d.right_first_time, d.submissions, d.solved)))
+        select(d.item_id, *map(func.sum, (d.begun, d.right_first_time, d.submissions)))
         .where(scope.totals(tx, daily_items))
         .group_by(d.item_id)
         .having(func.sum(d.begun) > 0)

@@ -70,11 +70,8 @@ def _count(
 ) -> None:
     """Add the rows for the work's tries from `start` on. A slip counts once on a variant."""
     place = {"item_id": work.item_id, "section": section or ""}
-    right: set[str] = set()
     seen: set[str] = set()
     for number, attempt in enumerate(work.tries):
-        newly_right = {part for part, given in attempt.marks.items() if given.verdict == "right"}
-        right |= newly_right
         labels = labels_of(work.variant, attempt).keys() - seen
         seen |= labels
         if number < start or work.exercise.written:
@@ -85,7 +82,6 @@ def _count(
             "submissions": sign,
             "begun": sign * (number == 0),
             "right_first_time": sign * (number == 0 and attempt.is_flawless),
-            "solved": sign * (bool(newly_right) and len(right) == len(work.exercise.parts)),
         }
         rows[daily_items].append(counts | place)
         rows[daily_students].append(counts | {"user_id": work.user_id})
