@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import dropwhile, islice
 
 from markupsafe import Markup
 
@@ -49,6 +50,13 @@ class Sheet:
     @property
     def takes_answers(self) -> bool:
         return not (self.finished or self.superseded or self.terms.refusal)
+
+    @property
+    def following(self) -> str | None:
+        """The assignment's next item that counts, if there is one."""
+        items = self.terms.assignment.items if self.terms.assignment else ()
+        later = islice(dropwhile(lambda item: item.id != self.work.item_id, items), 1, None)
+        return next((item.id for item in later if not item.void), None)
 
     @property
     def question(self) -> Markup:

@@ -4,7 +4,7 @@ import pytest
 
 from app.services import logins, practice
 from tests.support.classroom import PASSWORD, Classroom
-from tests.support.coursework import add_exercise
+from tests.support.coursework import add_exercise, assign
 
 # Q = -0.4, r = -1, best next 10, α = 0.1, γ = 0.9: target 8, error 8.4, new value 0.44.
 CLASSIC = "/exercises/q-late-update?classic=1"
@@ -197,3 +197,22 @@ def test_an_exercise_page_is_light_and_leaves_plotly_until_a_figure_shows(ana):
     sizes = [len(ana.client.get(path).content) for path in assets]
     assert len(page.html) + sum(sizes) < 150_000
     assert "plotly" not in page.html
+
+
+def test_an_assignment_leads_from_one_question_to_the_next_that_counts(room, ana):
+    for name in ("first", "dropped", "last"):
+        add_exercise(room, name, value="1")
+    teacher = room.instructor()
+    homework = assign(teacher, {"first": 1, "dropped": 2, "last": 2})
+    teacher.post(f"/staff/assignments/{homework}/void", {"item": "dropped", "void": "yes"})
+
+    done = ana.answer(f"/exercises/first?assignment={homework}", value="1")
+    assert "Question 1 of 3 · 1 point ·" in done.text
+    onward = done.soup.find("a", string="Next question")["href"]
+    assert onward == f"/exercises/last?assignment={homework}"
+    assert "Back to the assignment" in ana.answer(onward, value="1").text
+
+
+def test_the_key_formula_is_folded_away_where_it_is_the_answer(ana):
+    assert ana.get("/exercises/q-write-the-rule").soup.select("aside details math")
+    assert not ana.get(FRESH).soup.select("aside details")
