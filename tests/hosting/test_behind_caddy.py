@@ -1,61 +1,34 @@
-"""The shipped Caddy files, with real Caddy and real TLS on loopback."""
+"""The shipped Caddy file for a sub-path, with real TLS. test_manual.py uses the other."""
 
 import json
 import os
 import shutil
-import socket
-import ssl
 import subprocess
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import httpx2
 import pytest
 
+from tests.support.caddy import ON_LOOPBACK_ONLY, browser_of, free_port
 from tests.support.classroom import PASSWORD, Page
 from tests.support.servers import ROOT, serving
 
-ON_LOOPBACK_ONLY = """{
-    admin off
-    auto_https disable_redirects
-    default_bind 127.0.0.1
-    local_certs
-    skip_install_trust
-}
-"""
-
 
 @contextmanager
-def caddy(shipped, site, upstream, folder):
-    """Give a browser that trusts this Caddy's own certificates, and comes from 127.0.0.9."""
-    text = (ROOT / "deploy" / shipped).read_text().replace("127.0.0.1:8000", upstream)
-    text = text.replace("rl.example.edu {", "example.edu {").replace("example.edu {", f"{site} {{")
+def caddy(site, upstream, folder):
+    text = (ROOT / "deploy/sub-path.Caddyfile").read_text().replace("127.0.0.1:8000", upstream)
+    text = text.replace("example.edu {", f"{site} {{")
     (folder / "Caddyfile").write_text(ON_LOOPBACK_ONLY + text)
     env = os.environ | dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
     with subprocess.Popen(["caddy", "run"], cwd=folder, env=env) as process:
         try:
-            for _ in range(600):
-                time.sleep(0.1)
-                assert process.poll() is None
-                with suppress(OSError, httpx2.TransportError):
-                    authority = folder / "caddy/pki/authorities/local/root.crt"
-                    trust = ssl.create_default_context(cafile=authority)
-                    transport = httpx2.HTTPTransport(verify=trust, local_address="127.0.0.9")
-                    browser = httpx2.Client(
-                        base_url=site, transport=transport, follow_redirects=True, timeout=60
-                    )
-                    browser.get("/")
-                    break
-            yield browser
+            yield browser_of(site, folder)
         finally:
             process.kill()
 
 
 @pytest.mark.skipif(not shutil.which("caddy"), reason="Caddy is not installed.")
-@pytest.mark.parametrize(("shipped", "root"), [("Caddyfile", ""), ("sub-path.Caddyfile", "/rl")])
-def test_a_course_is_set_up_and_used_over_https(tmp_path, shipped, root):
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        site = f"https://127.0.0.1:{spare.getsockname()[1]}"
+def test_a_course_is_set_up_and_used_over_https(tmp_path):
+    site, root = f"https://127.0.0.1:{free_port()}", "/rl"
     env = {
         "QTUTOR_PUBLIC_URL": site + root,
         "QTUTOR_TRUSTED_PROXIES": "127.0.0.1",
@@ -65,7 +38,7 @@ def test_a_course_is_set_up_and_used_over_https(tmp_path, shipped, root):
     with (
         (tmp_path / "log").open("w") as log,
         serving("serve", "--data", tmp_path / "data", env=env, stderr=log) as server,
-        caddy(shipped, site, server.url.removeprefix("http://"), tmp_path) as browser,
+        caddy(site, server.url.removeprefix("http://"), tmp_path) as browser,
     ):
 
         def send(page, **fields):
@@ -75,7 +48,7 @@ def test_a_course_is_set_up_and_used_over_https(tmp_path, shipped, root):
 
         link = server.setup_link()
         assert link.startswith(f"{site}{root}/setup/")
-        login = Page(browser.get(root or "/"))
+        login = Page(browser.get(root))
         assert login.path == f"{root}/login"
         assert "max-age=31536000" in login.response.headers["strict-transport-security"]
         send(login, username="nobody", password="a wrong guess")
@@ -83,7 +56,7 @@ def test_a_course_is_set_up_and_used_over_https(tmp_path, shipped, root):
         who = {"name": "Ito", "username": "ito", "password": PASSWORD}
         assert send(Page(browser.get(link)), title="RL", time_zone="UTC", **who).status == 200
         [cookie] = browser.cookies.jar
-        assert (cookie.name, cookie.secure, cookie.path) == ("__Secure-qtutor", True, root or "/")
+        assert (cookie.name, cookie.secure, cookie.path) == ("__Secure-qtutor", True, root)
         assert f"{site}{root}/join/" in browser.get(f"{root}/staff/settings").text
 
         exercise = Page(browser.get(f"{root}/exercises/q-late-update?classic=1"))
