@@ -1,10 +1,15 @@
-"""axe-core on one page of every kind, as found by following links."""
+"""axe-core on one page of every kind."""
+
+import re
 
 import pytest
 
-from app.services import accounts, logins, setup
+from app.paths import TEMPLATES
+from app.services import accounts, logins
 from app.services.demo import populate
+from app.web import visit
 from app.web.visit import LOGIN_COOKIE
+from tests.support import detours
 from tests.support.classroom import Person
 from tests.support.crawl import one_of_each_kind
 from tests.support.servers import ROOT
@@ -14,9 +19,10 @@ RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"
 # axe cannot read MathML, so it takes a column headed by a symbol for one with no heading.
 RUN = """async tags => {
     await new Promise(requestAnimationFrame);
-    const rules = {"empty-table-header": {enabled: false}};
-    const found = await axe.run({runOnly: tags, rules, resultTypes: ["violations"]});
-    return found.violations.map(each => `${each.id}: ${each.nodes[0].html.slice(0, 150)}`);
+    const found = await axe.run({runOnly: tags, resultTypes: ["violations"], elementRef: true});
+    return found.violations.flatMap(({id, nodes}) => nodes
+        .filter(node => !(id === "empty-table-header" && node.element.querySelector("math")))
+        .slice(0, 1).map(node => `${id}: ${node.html.slice(0, 150)}`));
 }"""
 OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
 # 320 CSS pixels is also what a desktop window leaves at 400% zoom.
@@ -56,11 +62,45 @@ def visit_all(tab, addresses):
     return found
 
 
-def test_every_kind_of_page_is_accessible_and_no_link_is_dead(room, tab_of):
+def show_all(tab, pages):
+    """Pages that were already fetched. Their scripts are held back, as some would leave at once."""
+    found = []
+    tab.route("**/js/lti.js", lambda route: route.fulfill(content_type="text/javascript"))
+    for page in pages:
+        tab.route(
+            "/shown",
+            lambda route, _, page=page: route.fulfill(body=page.html, content_type="text/html"),
+            times=1,
+        )
+        found += [f"{page.path}, {fault}" for fault in visit_all(tab, ["/shown"])]
+    return found
+
+
+@pytest.fixture
+def unseen(monkeypatch):
+    """The templates of whole pages that have not been rendered yet."""
+    sources = {
+        p.relative_to(TEMPLATES).as_posix(): p.read_text("utf-8") for p in TEMPLATES.rglob("*.html")
+    }
+    parents = {name: re.findall(r'{% extends "(.+?)"', source) for name, source in sources.items()}
+    left = {name for name in parents if parents[name]}.difference(*parents.values())
+    render = visit.render
+
+    def noting(template, *args):
+        left.discard(template)
+        return render(template, *args)
+
+    monkeypatch.setattr(visit, "render", noting)
+    return left
+
+
+def test_every_kind_of_page_is_accessible_and_no_link_is_dead(room, tab_of, unseen):
+    fetched = list(detours.of_a_visitor(room))
     room.call(populate, 8, 60, "password", lambda: None)
+    student, teacher = simulated(room, "student002"), simulated(room, "instructor")
     seen, found = [], []
-    for username, start in (("student002", "/"), ("instructor", "/staff")):
-        person, pages = simulated(room, username), []
+    for person, start in ((student, "/"), (teacher, "/staff")):
+        pages = []
         for kind, address, reply in one_of_each_kind(
             person.client, start, "/search?q=target", leaving_out=seen
         ):
@@ -68,8 +108,10 @@ def test_every_kind_of_page_is_accessible_and_no_link_is_dead(room, tab_of):
             assert reply.status_code == 200, address
             pages += [address] * ("html" in reply.headers["content-type"])
         found += visit_all(tab_of(person), pages)
-    assert len(seen) > 40
+    fetched += [*detours.of_a_student(room.person("cy")), *detours.of_enrolment(teacher)]
+    found += show_all(tab_of(teacher), [*fetched, *detours.of_a_platform(room)])
     assert not found, "\n".join(found)
+    assert unseen == set()
 
 
 def test_every_kind_of_answer_is_accessible(room, course, tab_of):
@@ -84,8 +126,3 @@ def test_every_kind_of_answer_is_accessible(room, course, tab_of):
     tab.locator("figure.plot").wait_for()
     found += faults(tab)
     assert not found, "\n".join(found)
-
-
-def test_a_visitors_pages_are_accessible(room, url, new_tab):
-    tab = new_tab(base_url=url)
-    assert visit_all(tab, ["/login", f"/setup/{room.call(setup.issue_token)}", "/nowhere"]) == []
