@@ -32,6 +32,7 @@ def lab(
     from app.labs.lab import read_seed
     from app.labs.result import plain, to_json, use_one_core
 
+    use_one_core()
     if name is None:
         _print({each.name: each.question for each in all_labs().values()}, as_json)
         return
@@ -41,7 +42,6 @@ def lab(
         _print(_describe(settings), as_json)
         return
 
-    use_one_core()
     job = Job(lambda done, _: _show_progress(f"{done:.0%}"), drawing=False)
     try:
         result = chosen.run(settings, read_seed(seed), job)

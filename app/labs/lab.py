@@ -5,6 +5,7 @@ import pkgutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -38,8 +39,10 @@ class Lab:
     order: int = 100
 
     def run(self, settings: LabSettings, seed: int, job: Job | None = None) -> Result:
-        module = importlib.import_module(f"{_packages()[self.name]}.run")
-        return module.run(settings, seed, job or Job())
+        """Call `run` in the lab's run.py or, if it has none, in the chosen experiment's module."""
+        package = _packages()[self.name]
+        name = "run" if find_spec(f"{package}.run") else settings.selected
+        return importlib.import_module(f"{package}.{name}").run(settings, seed, job or Job())
 
     def advice(self, settings: LabSettings) -> str:
         if isinstance(self.look_for, str):

@@ -96,7 +96,11 @@ class Job:
 
 
 def use_one_core() -> None:
-    """Call this before the first run: the matrix libraries read it as they load."""
+    """Call this before numpy is imported: the matrix libraries read it as they load.
+
+    Their threads spin while they wait for each other, so on a busy machine small matrices take
+    many times as long with several as with one.
+    """
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
 
 

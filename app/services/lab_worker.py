@@ -90,6 +90,8 @@ class Worker:
             process.join()
 
     def _start(self) -> None:
+        # The new process inherits this. It loads numpy before any code of ours could tell it.
+        use_one_core()
         self._pipe, far_end = _PROCESSES.Pipe()
         process = _PROCESSES.Process(target=_serve, args=(far_end, self._cancelled), daemon=True)
         process.start()
@@ -101,7 +103,6 @@ def _serve(pipe: Any, cancelled: Any) -> None:
     # Ctrl-C reaches the whole process group, and the server decides what stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _lower_priority()
-    use_one_core()
 
     def show(done: float, curves: Sequence[Drawable]) -> None:
         pipe.send(Progress(float(done), [Markup(curve.html()) for curve in curves]))

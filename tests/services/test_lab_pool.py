@@ -1,6 +1,7 @@
 import os
 import signal
 import time
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,12 @@ def pool(shared_pool):
     yield shared_pool
     for user in ("ana", "ben", "cy"):
         shared_pool.cancel(user)
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").is_dir(), reason="Needs Linux to count threads")
+def test_a_worker_keeps_its_matrix_library_to_one_thread(pool):
+    pool.submit("ana", Order("options", (), 0, drawing=False)).outcome.result(PATIENCE)
+    assert len(list(Path(f"/proc/{pool.workers[0].pid}/task").iterdir())) == 1
 
 
 def test_a_run_is_made_at_low_priority_and_then_comes_from_the_cache(pool):

@@ -29,7 +29,8 @@ class Plan(NamedTuple):
     epsilon: float
 
 
-def run(settings: Settings, rng: np.random.Generator, job: Job) -> Result:
+def run(settings: Settings, seed: int, job: Job) -> Result:
+    rng = np.random.default_rng(seed)
     plan = Plan(*(getattr(settings, name) for name in Plan._fields))
     lefts, beliefs = np.zeros((2, len(LEARNERS), settings.episodes))
     turn, done = EPISODES_A_TURN // settings.episodes, 0

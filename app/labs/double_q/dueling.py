@@ -27,7 +27,8 @@ class Pulls(NamedTuple):
     targets: Array
 
 
-def run(settings: Settings, rng: np.random.Generator, job: Job) -> Result:
+def run(settings: Settings, seed: int, job: Job) -> Result:
+    rng = np.random.default_rng(seed)
     errors = _errors(settings, rng, job)
     best_alphas: Array = ALPHAS[errors.argmin(axis=1)]
     return Result(

@@ -15,7 +15,8 @@ FRAMES = 40
 STANDARD_ERRORS = 2
 
 
-def run(settings: Settings, rng: np.random.Generator, job: Job) -> Result:
+def run(settings: Settings, seed: int, job: Job) -> Result:
+    rng = np.random.default_rng(seed)
     # A mean of n normal draws is itself normal, with a spread √n times smaller.
     spread = settings.noise / np.sqrt(settings.samples)
     with job.timed():
