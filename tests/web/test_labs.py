@@ -92,13 +92,24 @@ def test_results_download_as_csv(ana):
 
 def test_a_frame_becomes_a_question_that_is_marked_and_diagnosed(ana):
     # The second move enters the goal, from 2 with α = 0.25: the target is 1 and the entry 1.75.
-    page = ana.post("/labs/gridworld/question?map=S.G&moves=rr&initial_q=2&alpha=0.25", {"row": 1})
+    page = ana.post("/labs/gridworld/question?map=S.G&moves=rr&initial_q=2&alpha=0.25", {"at": 1})
     assert page.path == "/exercises/q-next-entry"
     page = ana.send(page, {"target": "2.9"})
     assert page.verdicts == {"target": "wrong"}
     link = page.soup.select_one("a[href*='mistake=bootstraps-past-end']")
     assert "With the mistake" in ana.get(link["href"]).text
     assert set(ana.send(page, {"target": "1", "new_q": "1.75"}).verdicts.values()) == {"right"}
+
+
+def test_a_sweep_becomes_a_question_about_the_entry_that_changes_most(ana):
+    # One sweep makes the middle cell worth 0.8. In the next, going right from the start reaches it
+    # four times in five, and otherwise stays where all is still 0.
+    run = "map=S.G&algorithm=value-iteration&slip=0.2&gamma=0.5"
+    page = ana.post(f"/labs/gridworld/question?{run}", {"at": 1})
+    assert page.path == "/exercises/sweep-next-entry"
+    assert ana.send(page, {"new_q": "0.32"}).verdicts == {"new_q": "right"}
+    assert ana.post(f"/labs/gridworld/question?{run}", {"at": 9999}).status == 200
+    assert "No sweep" in ana.post(f"/labs/gridworld/question?{run}&goal_reward=0", {"at": 0}).text
 
 
 def test_a_mistake_with_no_agent_has_no_link():

@@ -1,4 +1,4 @@
-"""Any update of the film as the givens of an exercise."""
+"""Any update or sweep of the film as the givens of an exercise."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,10 +11,43 @@ from app.labs.gridworld.settings import Settings
 from app.rl.gridworld import ACTIONS
 from app.rl.td import Array
 
-EXERCISE = "q-next-entry"
+# Straight on, then a slip to each side.
+_QUARTER_TURNS = np.array([0, 1, 3])
 
 
-def givens_at(reel: Mapping[str, Any], settings: Settings, row: int) -> dict[str, Any]:
+def question_at(reel: Mapping[str, Any], settings: Settings, at: int) -> tuple[str, dict[str, Any]]:
+    """Return an exercise and its givens. `at` is a chapter of sweeps, or else a row of the log."""
+    if settings.algorithm == "value-iteration":
+        return "sweep-next-entry", _sweep_givens(reel, settings, at)
+    return "q-next-entry", _update_givens(reel, settings, at)
+
+
+def _sweep_givens(reel: Mapping[str, Any], settings: Settings, chapter: int) -> dict[str, Any]:
+    """Ask about the entry that changes most after a chapter, or in the last that changes any."""
+    changing = np.flatnonzero(reel["patched"])
+    if not len(changing):
+        raise UserError("No sweep changes any entry here. Give the world a reward.")
+    following = next((later for later in changing if later > chapter), changing[-1])
+    patches = unpack(reel["patches"], PATCH_COLUMNS)
+    entries, values = patches["entry"].astype(int), patches["value"]
+    chapters = np.repeat(np.arange(len(reel["patched"])), reel["patched"])
+    earlier, due = chapters < following, chapters == following
+    q = np.full(reel["size"], float(settings.initial_q))
+    q[entries[earlier]] = values[earlier]
+    entry = entries[due][np.abs(values[due] - q[entries[due]]).argmax()]
+    moves = settings.gridworld().moves
+    ways = entry - entry % 4 + (entry + _QUARTER_TURNS) % 4
+    return {
+        "action": ACTIONS[entry % 4],
+        "slip": _rounded(settings.slip),
+        "gamma": settings.gamma,
+        "rewards": [_rounded(reward) for reward in moves.reward[ways]],
+        "ends": moves.terminal[ways].astype(bool).tolist(),
+        "next_rows": [list(map(_rounded, row)) for row in q.reshape(-1, 4)[moves.next_state[ways]]],
+    }
+
+
+def _update_givens(reel: Mapping[str, Any], settings: Settings, row: int) -> dict[str, Any]:
     """Return what the first agent knew just before a row of its log, in round numbers."""
     log = unpack(reel["log"], LOG_COLUMNS)
     if not 0 <= row < len(log["target"]) or np.isnan(log["target"][row]):

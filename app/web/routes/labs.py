@@ -99,5 +99,5 @@ async def cancel(visit: SignedIn, name: str) -> Response:
 @router.post("/labs/gridworld/question")
 async def ask_about_frame(visit: SignedIn) -> Response:
     experiment = experiment_in("gridworld", visit.request.url.query)
-    row = visit.whole("row", "the update's number") or 0
-    return visit.redirect(f"/exercises/{await lab_questions.ask(visit.caller, experiment, row)}")
+    at = visit.whole("at", "the place in the run") or 0
+    return visit.redirect(f"/exercises/{await lab_questions.ask(visit.caller, experiment, at)}")

@@ -5,10 +5,11 @@ from pytest import approx
 from app.errors import UserError
 from app.exercises import with_given
 from app.labs.gridworld import LAB, Settings
+from app.labs.gridworld.exact import Sweeper
 from app.labs.gridworld.film import MOST_FRAMES
 from app.labs.gridworld.learners import SOUND
 from app.labs.gridworld.packing import LOG_COLUMNS, PATCH_COLUMNS, unpack
-from app.labs.gridworld.question import EXERCISE, givens_at
+from app.labs.gridworld.question import question_at
 from app.labs.output import finish
 
 
@@ -54,9 +55,25 @@ def test_a_frames_question_has_the_frames_answer(algorithm, course):
     log = unpack(reel["log"], LOG_COLUMNS)
     updates = np.flatnonzero(~np.isnan(log["new"]))
     for row in [*updates[:12], *updates[-12:]]:
-        variant = with_given(course.exercises[EXERCISE], givens_at(reel, settings, row))
+        exercise, givens = question_at(reel, settings, row)
+        variant = with_given(course.exercises[exercise], givens)
         expected = {"target": log["target"][row], "new_q": log["new"][row]}
         assert variant.answers == approx(expected, abs=2e-3)
+
+
+@pytest.mark.parametrize("world", ["four-by-three", "cliff", "windy", "frozen-lake"])
+def test_a_sweeps_question_has_the_answer_that_the_next_sweep_writes(world, course):
+    given = {"world": world, "algorithm": "value-iteration", "initial_q": 0.3, "episodes": 6}
+    settings = Settings.read(given)
+    (reel,) = LAB.run(settings, 0).films["grid"].data["agents"]
+    sweeper = Sweeper(settings)
+    for done in range(6):
+        before = sweeper.q.copy()
+        sweeper.sweep_to(done + 1)
+        changes = np.abs(sweeper.q - before)
+        exercise, givens = question_at(reel, settings, done)
+        answer = with_given(course.exercises[exercise], givens).answers["new_q"]
+        assert np.abs(sweeper.q[changes > changes.max() - 1e-5] - answer).min() < 2e-3
 
 
 @pytest.mark.parametrize(("algorithm", "row"), [("monte-carlo", 0), ("sarsa", 10**6)])
@@ -64,7 +81,7 @@ def test_a_frame_with_no_update_is_no_question(algorithm, row):
     settings = Settings.read({"algorithm": algorithm, "runs": 1, "episodes": 1})
     (reel,) = LAB.run(settings, 0).films["grid"].data["agents"]
     with pytest.raises(UserError, match="no update"):
-        givens_at(reel, settings, row)
+        question_at(reel, settings, row)
 
 
 def test_a_puzzles_film_holds_none_of_the_hidden_working():
