@@ -34,8 +34,8 @@ class Lab:
     """Settings worth a visit, by the text of their link."""
     warm_up: Sequence[Mapping[str, Any]] = ()
     """Tiny runs that between them call every kernel."""
-    seeded: bool = True
-    """False if nothing in it is random, so the form needs no seed."""
+    seeded: bool | tuple[str, ...] = True
+    """Whether anything in it is random, or in which experiments. The rest offer no seed."""
     order: int = 100
 
     def run(self, settings: LabSettings, seed: int, job: Job | None = None) -> Result:
@@ -48,6 +48,9 @@ class Lab:
         if isinstance(self.look_for, str):
             return self.look_for
         return self.look_for[settings.selected]
+
+    def uses_seed(self, settings: LabSettings) -> bool:
+        return settings.selected in self.seeded if isinstance(self.seeded, tuple) else self.seeded
 
     @cached_property
     def try_urls(self) -> dict[str, str]:

@@ -1,22 +1,22 @@
 """A finished run as plain text and numbers, which can leave a worker and be cached."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup
 
-from app.figures import Figure, animate
-from app.labs.result import Drawable, Film, Result, plain, to_json
+from app.figures import Link, Table, animate
+from app.figures.values import show
+from app.labs.result import Film, Result, plain, to_json
 
 
 @dataclass(frozen=True)
 class Reel:
-    """A film as the page holds it: JSON for the player, and any ready-made pictures."""
+    """A film as the page holds it: JSON for the player, and its slides as one animated chart."""
 
-    length: int
     script: Markup
-    slides: Sequence[Markup]
+    chart: Markup | None
 
 
 @dataclass(frozen=True)
@@ -45,19 +45,16 @@ def finish(result: Result, seconds: float) -> Output:
 
 def _reel(film: Film) -> Reel:
     playing = {"captions": list(film.captions), "rate": film.rate, "opens": film.opens}
-    script = to_json(playing | {"data": film.data})
+    tables = [_numbers(slide.table) for slide in film.slides]
+    script = to_json(playing | {"data": film.data, "tables": tables})
     return Reel(
-        length=len(film.captions),
         # With no "<" in it, no text can end the script element.
         script=Markup(script.decode().replace("<", "\\u003c")),
-        slides=[Markup(slide.html()) for slide in _merged(film)],
+        chart=Markup(animate(film.slides, film.captions).html()) if film.slides else None,
     )
 
 
-def _merged(film: Film) -> Sequence[Drawable]:
-    """Turn a run of figures into one animated figure, which holds only what changes."""
-    stills = [slide for slide in film.slides if isinstance(slide, Figure)]
-    alike = len({len(still.data) for still in stills}) == 1
-    if alike and len(stills) == len(film.slides) > 1:
-        return [animate(stills, film.captions)]
-    return film.slides
+def _numbers(table: Table) -> dict[str, Any]:
+    cells = ([cell.value if isinstance(cell, Link) else cell for cell in row] for row in table.rows)
+    rows = [[cell if isinstance(cell, str) else show(cell) for cell in row] for row in cells]
+    return {"columns": table.columns, "rows": rows}

@@ -6,9 +6,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import orjson
+
+if TYPE_CHECKING:
+    from app.figures import Figure
 
 REPORT_EVERY = 0.25
 
@@ -24,9 +27,10 @@ class Film:
     """Frames for the player: one caption each, and either a slide each or data for a script."""
 
     captions: Sequence[str]
-    slides: Sequence[Drawable] = ()
+    slides: Sequence["Figure"] = ()
+    """Figures with the same traces in the same order."""
     data: Any = None
-    """Given to the default export of static/js/labs/<lab>.js, which draws the frames."""
+    """Given to the function of the film's name in static/js/labs/<lab>.js, which draws it."""
     rate: float = 4
     """Frames a second, at normal speed."""
     opens: int = -1

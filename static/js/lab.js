@@ -5,20 +5,26 @@ import { Player } from "./player.js";
 
 const bench = document.querySelector("[data-bench]");
 const byId = (id) => document.getElementById(id);
+const apparatus = byId("lab-top");
 
 let wanted; // the latest request, until it is sent
 let fetching; // settles when there is none left to send
 
 /** Run the lab with some settings changed from those in the form. */
-export function change(settings) {
+export function change(settings, options) {
   const query = new URLSearchParams(new FormData(byId("lab-settings")));
   for (const [name, value] of Object.entries(settings)) query.set(name, value);
-  return request(`?${query}`);
+  return request(`?${query}`, options);
+}
+
+/** Have a screen reader say this. */
+export function announce(text) {
+  byId("lab-news").textContent = text;
 }
 
 // One request is out at a time, so a dragged slider skips the values that it has already passed.
-function request(address, { keepForm = false, remember = false } = {}) {
-  wanted = { url: new URL(address, location.href), keepForm, remember };
+function request(address, options) {
+  wanted = { url: new URL(address, location.href), ...options };
   return (fetching ??= fetchWhileWanted());
 }
 
@@ -37,7 +43,7 @@ async function fetchWhileWanted() {
   bench.ariaBusy = "false";
 }
 
-async function load({ url, keepForm, remember }) {
+async function load({ url, keepForm, remember, quiet }) {
   if (document.body.classList.contains("projector")) url.searchParams.set("projector", 1);
   let page;
   try {
@@ -66,9 +72,26 @@ async function load({ url, keepForm, remember }) {
   };
   if (state !== "stopped") setAddress(status.dataset.url, url, remember);
   await swap([...page.querySelectorAll("[data-region]")].filter(isDue));
+  if (state === "done" ? !quiet : state !== bench.dataset.state) announce(newsOf(state));
   bench.dataset.state = state;
   if (state === "done") bench.dispatchEvent(new Event("lab:run"));
+  // The setting that was refused may be a long way down the page.
+  const refusal = status.querySelector(".bad");
+  if (refusal?.getBoundingClientRect().top < 0) byId("toast").append(refusal);
   return state;
+}
+
+function newsOf(state) {
+  if (state === "waiting") return "Running.";
+  const where = state === "done" ? bench : byId("lab-status");
+  const notices = [...where.querySelectorAll("[data-news]")].map((notice) => notice.textContent);
+  const results = [...where.querySelectorAll("[data-result]")].map((result) => {
+    const name = result.parentNode.firstElementChild;
+    const column = result.closest("table")?.rows[0].cells[result.cellIndex];
+    const label = [name, column].flatMap((heading) => heading?.textContent.trim() ?? []);
+    return `${label.join(", ")}: ${result.textContent}.`;
+  });
+  return [...notices, ...results].join(" ");
 }
 
 function setAddress(canonical, asked, remember) {
@@ -99,7 +122,7 @@ async function swap(regions) {
     old.replaceWith(region);
     drawing.push(...kept.map((pair) => updateFigure(...pair)), enhance(region));
   }
-  if (!focused.isConnected && focused.id) byId(focused.id)?.focus({ preventScroll: true });
+  if (!focused.isConnected) (byId(focused.id) ?? apparatus).focus({ preventScroll: true });
   await Promise.all(drawing);
 }
 
@@ -115,31 +138,38 @@ function followField(slider) {
 }
 
 async function mountFilm(root) {
-  const { captions, rate, opens, data } = JSON.parse(root.querySelector("script").textContent);
-  const stage = root.querySelector("[data-stage]");
-  const slides = [...stage.querySelectorAll("[data-slide]")];
-  const animated = slides.length === 1 && stage.querySelector(".plot:not([data-frames='0'])");
-  let draw = (index) => slides.forEach((slide, at) => (slide.hidden = at !== index));
-  if (animated) {
-    draw = (index) => showFrame(animated, index);
-  } else if (!slides.length) {
-    const script = await import(`./labs/${bench.dataset.bench}.js`);
-    draw = await script.default(stage, data, root.dataset.film);
-  }
-  if (!root.querySelector("[data-scrubber]")) return draw(0);
-  const describe = (index) => captions[index];
+  const film = JSON.parse(root.querySelector("script").textContent);
+  const { captions, rate, opens } = film;
+  const { draw, numbers } = await frames(root, film);
+  root.ariaLabel = root.querySelector(".sketch-title, figcaption").textContent;
   const { length } = captions;
-  return new Player(root).load(
-    { length, rate, draw, describe },
-    opens < 0 ? length + opens : opens,
-  );
+  const show = { length, rate, draw, numbers, describe: (index) => captions[index] };
+  new Player(root).load(show, opens < 0 ? length + opens : opens);
+}
+
+/** A film's frames are those of its chart, or else are drawn by the lab's own script. */
+async function frames(root, { data, tables }) {
+  const stage = root.querySelector("[data-stage]");
+  const chart = stage.querySelector("figure.plot");
+  if (chart) return { draw: (index) => showFrame(chart, index), numbers: (at) => [tables[at]] };
+  const script = await import(`./labs/${bench.dataset.bench}.js`);
+  return script[root.dataset.film](stage, data);
 }
 
 function submit(form, submitter) {
   const query = new URLSearchParams(new FormData(form, submitter));
-  const isSettings = form.id === "lab-settings";
-  if (form.dataset.lab === "top") scrollTo(0, 0);
-  request(`?${query}`, { keepForm: isSettings, remember: !isSettings });
+  if (form.id === "lab-settings") request(`?${query}`, { keepForm: true });
+  else follow(form, `?${query}`);
+}
+
+/** Go where a link or form leads. With `data-lab="top"`, the eye and the keyboard go up too. */
+async function follow(control, address) {
+  const goesUp = control.dataset.lab === "top";
+  if (goesUp) scrollTo(0, 0);
+  await request(address, { remember: true });
+  if (goesUp && bench.dataset.state === "done" && !apparatus.contains(document.activeElement)) {
+    apparatus.focus({ preventScroll: true });
+  }
 }
 
 bench.addEventListener("input", ({ target }) => {
@@ -169,8 +199,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-lab]");
   if (!link) return;
   event.preventDefault();
-  if (link.dataset.lab === "top") scrollTo(0, 0);
-  request(link.href, { remember: true });
+  follow(link, link.href);
 });
 
 function toggleProjector() {

@@ -1,5 +1,7 @@
 // Play, pause, step and scrub through frames. What a frame looks like is up to the caller.
 
+import { tableOf } from "./labs/numbers.js";
+
 const STEP_GLIDE_MS = 450;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -7,7 +9,9 @@ export class Player {
   #root;
   #scrubber;
   #speed;
-  #film = { length: 1, rate: 1, draw() {} };
+  #numbers;
+  #tabulated;
+  #film = { length: 1 };
   #request = 0;
   index = 0;
   playing = false;
@@ -17,6 +21,8 @@ export class Player {
     this.#root = root;
     this.#scrubber = root.querySelector("[data-scrubber]");
     this.#speed = root.querySelector("[data-speed]");
+    this.#numbers = root.querySelector(".frame-numbers");
+    this.#numbers.addEventListener("toggle", () => this.#tabulate());
     const actions = {
       first: () => this.seek(0),
       back: () => this.seek(this.index - 1),
@@ -41,9 +47,12 @@ export class Player {
   /**
    * `draw(index, share)` shows a frame, `share` of the way through any movement in it.
    * `describe(index)` words the position, and `marks` are where chapters start.
+   * `numbers(index)` lists the tables of the frame last drawn, each `{title, columns, rows}`.
    */
   load(film, index = Infinity) {
     this.#film = film;
+    this.#tabulated = undefined;
+    this.#root.toggleAttribute("data-still", film.length === 1);
     this.#scrubber.max = film.length - 1;
     this.seek(index);
   }
@@ -72,8 +81,8 @@ export class Player {
   }
 
   play() {
-    if (this.atEnd) this.#show(0, 1);
     this.#setPlaying(true);
+    if (this.atEnd) this.#show(0, 1);
     let position = this.index + 0.6;
     this.#animate((elapsed) => {
       const rate = this.#film.rate * this.#speed.value;
@@ -106,6 +115,16 @@ export class Player {
     const caption = this.#root.querySelector("[data-caption]");
     const text = this.#film.describe(this.index);
     if (caption.textContent !== text) caption.textContent = this.#scrubber.ariaValueText = text;
+    this.#tabulate();
+  }
+
+  // Tables are built only while they are open and the film is still, so playing never waits.
+  #tabulate() {
+    if (!this.#numbers.open || this.playing || this.#tabulated === this.index) return;
+    this.#tabulated = this.index;
+    const moment = this.#film.describe(this.index);
+    const tables = this.#film.numbers(this.index).map((table) => tableOf(table, moment));
+    this.#numbers.lastElementChild.replaceChildren(...tables);
   }
 
   #setPlaying(playing) {
@@ -114,13 +133,15 @@ export class Player {
     this.#root.toggleAttribute("data-playing", playing);
     this.#root.querySelector("[data-action=play] span").textContent = playing ? "Pause" : "Play";
     // A screen reader could not keep up with every frame.
-    this.#root.querySelector("[data-caption]").ariaLive = playing ? "off" : "polite";
+    for (const words of this.#root.querySelectorAll("[aria-live]")) {
+      words.ariaLive = playing ? "off" : "polite";
+    }
   }
 }
 
 function actionFor({ key, target, defaultPrevented, altKey, ctrlKey, metaKey }) {
   if (defaultPrevented || altKey || ctrlKey || metaKey) return undefined;
-  if (target.matches("select, textarea, input:not([data-scrubber])")) return undefined;
+  if (target.matches("select, .plot-table, input:not([data-scrubber])")) return undefined;
   if (key === " ") return target.matches("button, summary") ? undefined : "play";
   return {
     ArrowLeft: "back",

@@ -21,16 +21,20 @@ def test_a_student_plays_tiger(page):
     expect(belief).to_have_text("97.0%")
     expect(advice).to_have_text("Open right")
 
-    page.get_by_role("button", name="Open right").click()
-    expect(score).to_have_text("8")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("tiger-game [role=status]")).to_contain_text("Your total is 8.")
     page.get_by_role("button", name="Next round").click()
     expect(belief).to_have_text("50.0%")
     page.get_by_role("button", name="Open left").click()
     expect(score).to_have_text("−92")
 
 
-def test_every_film_draws_its_first_and_last_frames_and_fits_a_phone(page):
+def test_every_film_draws_its_first_and_last_frames_with_their_numbers_on_a_phone(page):
     for address in (
+        "deadly-triad",
+        "dqn?steps=20",
+        "fitted-q?iterations=3",
         "imitation?runs=1&horizon=20",
         "policy-gradient?runs=1&episodes=1",
         "policy-gradient?part=gaussian&runs=1&updates=1",
@@ -44,11 +48,15 @@ def test_every_film_draws_its_first_and_last_frames_and_fits_a_phone(page):
         for film in page.locator("[data-film]").all():
             caption = film.locator("[data-caption]")
             expect(caption).not_to_be_empty()
+            film.locator(".frame-numbers summary").press("Enter")
             film.press("Home")
             first = caption.inner_text()
             film.press("End")
             expect(caption).not_to_have_text(first)
-            drawing = film.locator(".sketch-panels").inner_html()
-            assert "<svg" in drawing
+            numbers = film.locator(".frame-numbers")
+            expect(numbers.locator("caption").first).to_contain_text(caption.inner_text())
+            expect(numbers.locator("td").first).not_to_be_empty()
+            expect(film.locator(".stage svg").first).to_be_visible()
+            drawing = film.inner_html()
             assert "NaN" not in drawing and "undefined" not in drawing
         assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -57,18 +57,8 @@ LAB = Lab(
         "grows as redundant actions are added.",
     },
     labels={
-        "q_left_peak": "Q-learning: highest share going left",
-        "q_left_mean": "Q-learning: mean share",
-        "q_left_final": "Q-learning: share in the last 50 episodes",
-        "double_left_peak": "Double: highest share going left",
-        "double_left_mean": "Double: mean share",
-        "double_left_final": "Double: share in the last 50 episodes",
         "single_bias": "Bias of the largest estimate",
         "double_bias": "Bias of a second estimate",
-        "single_error": "Single stream: error",
-        "single_alpha": "Single stream: best α",
-        "dueling_error": "Dueling: error",
-        "dueling_alpha": "Dueling: best α",
     },
     tries={
         "One action in B, so no max": {"actions": 1},

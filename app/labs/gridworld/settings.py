@@ -93,12 +93,12 @@ class Settings(LabSettings):
     algorithm: Annotated[Algorithm, Setting("Algorithm", options=ALGORITHMS)] = "q-learning"
     versus: Annotated[
         Literal["none", Algorithm],
-        Setting("Beside it", options={"none": "Nothing"} | ALGORITHMS),
+        Setting("Compare with", options={"none": "Nothing"} | ALGORITHMS),
     ] = "none"
     alpha: Annotated[float, _share("Step size α")] = 0.5
     epsilon: Annotated[float, _share("Exploration ε")] = 0.1
     gamma: Annotated[float, _share("Discount γ")] = 1
-    slip: Annotated[float, _share("Slip")] = 0
+    slip: Annotated[float, _share("Slip", "The chance of veering to one side.")] = 0
     episodes: Annotated[int, Setting("Episodes", low=1, high=100_000)] = 500
     runs: Annotated[int, Setting("Runs", low=1, high=1000)] = 20
     alpha_schedule: Annotated[
@@ -109,7 +109,7 @@ class Settings(LabSettings):
             advanced=True,
         ),
     ] = "constant"
-    alpha_power: Annotated[float, _share("Its power p", advanced=True)] = 1
+    alpha_power: Annotated[float, _share("Power p of that schedule", advanced=True)] = 1
     epsilon_schedule: Annotated[
         Literal["constant", "inverse", "linear"],
         Setting(

@@ -86,7 +86,7 @@ LAB = Lab(
     },
     labels={
         "cost_expert": "Expert's expected cost",
-        "miss_demo": "Share of the expert's steps where the clone has no label",
+        "miss_demo": "Share of the expert's steps with no label in reach",
         "k_pos": "Expert's gain on position",
         "k_vel": "Expert's gain on velocity",
     },
@@ -97,5 +97,6 @@ LAB = Lab(
         "The tightrope": {"part": "rope"},
     },
     warm_up=[{"runs": 1, "horizon": 10}],
+    seeded=("cart",),
     order=50,
 )

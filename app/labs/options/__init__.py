@@ -76,5 +76,6 @@ LAB = Lab(
         "Learn with the goal in a corner": {"part": "learn", "goal": [11, 1]},
     },
     warm_up=[{"part": "learn", "runs": 1, "episodes": 20, "max_steps": 100}],
+    seeded=LEARN,
     order=70,
 )

@@ -82,7 +82,7 @@ LAB = Lab(
         "best_p": "Best P(right)",
         "best_value": "Best value",
         "best_gain": "Best gain for endless play",
-        "start_value": "Value at the start",
+        "start_value": "Value before learning",
         "gain": "Final gain k",
         "sigma": "Final σ",
         "value": "Exact value of the policy",

@@ -118,5 +118,6 @@ LAB = Lab(
         {"part": "window", "runs": 1, "train_steps": 1000},
         {"part": "tmaze", "runs": 1, "episodes": 1},
     ],
+    seeded=WINDOW + TMAZE,
     order=80,
 )

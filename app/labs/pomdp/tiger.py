@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from app.figures import Axis, Figure, Line, Reference, Table, animate, chart, spaced
+from app.figures import Axis, Figure, Line, Reference, Table, chart, spaced
 from app.labs import Film, Job, Result
 from app.labs.pomdp import Settings
 from app.rl.beliefs import lead_confidence
@@ -68,7 +68,7 @@ def _backups(tiger: Tiger, envelopes: list[Plans]) -> Film:
             f"at some belief. An even belief is worth {value}."
         )
         slides.append(_vectors_chart(kept, candidates))
-    return Film(captions, [animate(slides, captions)], rate=1.5)
+    return Film(captions, slides, rate=1.5)
 
 
 def _segments(name: str, beliefs: Array, vectors: Array, **style: Any) -> Line:

@@ -1,7 +1,8 @@
 // Draws one agent's grid: the table on one canvas, and what moves on another above it.
 
+import { brief } from "../labs/numbers.js";
 import { greedyActions } from "./film.js";
-import { brief, css, mix, readPalette } from "./ink.js";
+import { css, mix, readPalette } from "./ink.js";
 
 const OFFSETS = [
   [0, -1],
@@ -80,7 +81,7 @@ export class Board {
 
   /** Draw the agent `share` of the way through a step, with the entries read and written lit. */
   drawStep(reel, step, share, reads) {
-    const pen = this.clear();
+    const pen = this.#clear();
     if (!step) return this.#drawAgent(this.#centre(this.world.start));
     const trail = reel.trail(step, step.moved ? TRAIL : 1000);
     const [from, to] = trail.at(-1).map((state) => this.#centre(state));
@@ -101,7 +102,7 @@ export class Board {
 
   /** Draw where the arrows lead from the start, without slipping. */
   drawRoute(reel) {
-    this.clear();
+    this.#clear();
     const { cells, landing, start } = this.world;
     const route = [start];
     for (let state = start; "S.F".includes(cells[state]); route.push(state)) {
@@ -114,7 +115,18 @@ export class Board {
     this.#drawAgent(points.at(-1));
   }
 
-  clear() {
+  /** Frame the cell that the keyboard would paint, if any. */
+  drawCursor(state) {
+    const pen = this.#clear();
+    if (state === undefined) return;
+    this.#inCell(pen, state, () => {
+      pen.beginPath();
+      pen.rect(2 - this.size / 2, 2 - this.size / 2, this.size - 4, this.size - 4);
+      this.#strokeWithHalo(pen, this.palette.ink);
+    });
+  }
+
+  #clear() {
     const pen = this.#above;
     pen.clearRect(0, 0, pen.canvas.width / devicePixelRatio, pen.canvas.height / devicePixelRatio);
     return pen;
@@ -148,8 +160,7 @@ export class Board {
       const share = Math.sqrt(visits / reel.mostVisits);
       this.#fill(pen, mix(palette.floor, palette.gain, share), brief(visits));
     } else if (this.world.reachable[state]) {
-      const gaps = values.map((value, a) => Math.abs(value - this.world.optimal[4 * state + a]));
-      const gap = Math.max(...gaps);
+      const gap = reel.gap(state);
       this.#fill(pen, this.#shade(-gap), brief(gap));
     } else {
       this.#fill(pen, palette.floor);
@@ -207,14 +218,16 @@ export class Board {
       this.#triangle(pen, action);
       pen.fillStyle = css(colour, 0.18);
       pen.fill();
-      for (const [ink, width] of [
-        [this.palette.paper, 0.07],
-        [colour, 0.04],
-      ]) {
-        Object.assign(pen, { strokeStyle: css(ink), lineWidth: Math.max(this.size * width, 2) });
-        pen.stroke();
-      }
+      this.#strokeWithHalo(pen, colour);
     });
+  }
+
+  #strokeWithHalo(pen, colour) {
+    const width = Math.max(this.size * 0.04, 2);
+    Object.assign(pen, { strokeStyle: css(this.palette.paper), lineWidth: 1.75 * width });
+    pen.stroke();
+    Object.assign(pen, { strokeStyle: css(colour), lineWidth: width });
+    pen.stroke();
   }
 
   #inCell(pen, state, draw) {

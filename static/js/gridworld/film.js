@@ -1,5 +1,6 @@
 // Turns the changes that the server sent back into tables. No value is learned here.
 
+export const ACTIONS = ["up", "right", "down", "left"];
 const LOG = ["entry", "direction", "nextAction", "alpha", "nextValue", "target", "error", "new"];
 
 async function unpack(text, names) {
@@ -104,6 +105,29 @@ class Reel {
     return first.map((value, action) => (value + second[action]) / 2);
   }
 
+  /** The largest gap between a state's values and Q*. */
+  gap(state) {
+    const { optimal } = this.world;
+    return Math.max(...this.values(state).map((q, a) => Math.abs(q - optimal[4 * state + a])));
+  }
+
+  /** All that the board's views show, with a row for each cell where the agent can act. */
+  numbers() {
+    const { cells, reachable } = this.world;
+    const rows = cells.flatMap((letter, state) => {
+      if (!"S.F".includes(letter)) return [];
+      const values = this.values(state);
+      const greedy = greedyActions(values).map((action) => ACTIONS[action]);
+      const place = placeOf(this.world, state) + (letter === "S" ? " (start)" : "");
+      const best = greedy.length < ACTIONS.length ? greedy.join(", ") : "any";
+      const gap = reachable[state] ? this.gap(state) : "";
+      return [[place, ...values, best, this.visitsTo(state), gap]];
+    });
+    const entries = ACTIONS.map((action) => `Q(${action})`);
+    const columns = ["Cell", ...entries, "Greedy", "Visits", "Gap to Q*"];
+    return { title: this.agent.title, columns, rows };
+  }
+
   visitsTo(state) {
     let total = 0;
     for (let first = 4 * state; first < this.q.length; first += this.world.reward.length) {
@@ -175,6 +199,10 @@ class Reel {
       this.visits[entry[this.#applied]]++;
     }
   }
+}
+
+export function placeOf({ width }, state) {
+  return `row ${Math.floor(state / width) + 1}, column ${(state % width) + 1}`;
 }
 
 export function greedyActions(values) {

@@ -1,4 +1,4 @@
-// Colours and numbers, as the gridworld shows them.
+// The gridworld's colours.
 
 const NAMES = ["paper", "ink", "old", "target", "new"];
 const OWN = ["floor", "gain", "loss", "wall", "goal", "pit", "route"];
@@ -22,22 +22,3 @@ export const css = (colour, opacity = 1) => `rgb(${colour.join(" ")} / ${opacity
 
 export const mix = (from, to, share) =>
   from.map((part, channel) => Math.round(part + (to[channel] - part) * share));
-
-/** At most `digits` significant figures, though never rounding whole units away. */
-export function figure(value, digits = 4) {
-  const size = Math.abs(value);
-  let text;
-  if (size >= 1e5 || (size > 0 && size < 1e-3)) {
-    text = value.toExponential(Math.max(digits - 3, 0)).replace("+", "");
-  } else {
-    text = String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
-  }
-  return text.replaceAll("-", "−");
-}
-
-/** Short enough for a quarter of a cell. */
-export function brief(value, digits = 3) {
-  const size = Math.abs(value);
-  if (size >= 1) return figure(value, size >= 1e5 ? 1 : digits);
-  return size === 0 ? "0" : value.toFixed(2).replace("0.", ".").replace("-", "−");
-}

@@ -1,9 +1,8 @@
 // Words one update: what happened, the formula with its numbers, and the number line.
 
-import { greedyActions } from "./film.js";
-import { figure } from "./ink.js";
+import { figure } from "../labs/numbers.js";
+import { ACTIONS, greedyActions, placeOf } from "./film.js";
 
-const ACTIONS = ["up", "right", "down", "left"];
 const ALL = [0, 1, 2, 3];
 const [LEFT_END, RIGHT_END] = [62, 258];
 
@@ -79,7 +78,7 @@ export class UpdatePanel {
 
 function story({ world, agent }, step) {
   const { state, action, direction, landing } = step;
-  const where = `row ${Math.floor(state / world.width) + 1}, column ${(state % world.width) + 1}`;
+  const where = placeOf(world, state);
   if (!step.moved) return `Looking back, it updates its first “${ACTIONS[action]}” from ${where}.`;
   const events = [
     direction !== action && `slips ${ACTIONS[direction]}`,

@@ -1,24 +1,30 @@
 // The network from each evaluation balances its own pole. One of them is shown large, with its Q.
 
-import { figure } from "../gridworld/ink.js";
+import { figure } from "./numbers.js";
+import { scene } from "./sketch.js";
 
 const PUSHES = ["← left", "right →"];
 // In the world's own metres. The small pictures magnify the lean and shorten the track.
 const LARGE = { trackScale: 1, leanScale: 1, view: "-2.75 -1.25 5.5 1.5" };
 const SMALL = { trackScale: 0.3, leanScale: 3, view: "-1.1 -1.2 2.2 1.42" };
 
-export default function (stage, { stride, trackLimit, episodes }) {
-  stage.innerHTML = `
+const degrees = (angle) => (angle * 180) / Math.PI;
+
+export function pole(stage, { stride, trackLimit, episodes }) {
+  const panels = scene(
+    stage,
+    "Twenty networks, each with a pole",
+    "Each small picture is the network after so many steps of training, with its lean tripled and " +
+      "the steps that it has lasted. Choose one to enlarge it.",
+  );
+  panels.outerHTML = `
     <div class="pole-large">
       ${cart(LARGE, trackLimit)}
       <div>
-        <p class="small" data-story></p>
+        <p class="small" data-story aria-live="polite"></p>
         ${PUSHES.map(qBar).join("")}
       </div>
     </div>
-    <p class="small muted">
-      The network after each twentieth of training, with its lean tripled. Choose one to enlarge it.
-    </p>
     <div class="poles">${episodes.map((each) => choice(each, trackLimit)).join("")}</div>`;
 
   const buttons = [...stage.querySelectorAll(".poles button")];
@@ -54,13 +60,24 @@ export default function (stage, { stride, trackLimit, episodes }) {
     });
   }
 
+  function numbers() {
+    const values = PUSHES.map((push) => `Q(${push})`);
+    const columns = ["Steps of training", "Steps lasted", "Position", "Lean in degrees", ...values];
+    const rows = episodes.map((episode) => {
+      const { x, angle, q, step, fallen } = momentOf(episode);
+      const lasted = fallen ? `${step}, then failed` : step;
+      return [episode.trained.toLocaleString("en-GB"), lasted, x, degrees(angle), ...q];
+    });
+    return [{ columns, rows }];
+  }
+
   buttons.forEach((button, index) =>
     button.addEventListener("click", () => {
       chosen = index;
       draw(shown);
     }),
   );
-  return draw;
+  return { draw, numbers };
 }
 
 function cart({ trackScale, view }, trackLimit) {
@@ -89,8 +106,8 @@ function qBar(push) {
 }
 
 function pose(picture, { trackScale, leanScale }, { x, angle, fallen }) {
-  const degrees = (angle * leanScale * 180) / Math.PI;
+  const lean = leanScale * degrees(angle);
   picture.classList.toggle("fallen", fallen);
   picture.querySelector(".cart").setAttribute("transform", `translate(${x * trackScale} 0)`);
-  picture.querySelector(".pole").setAttribute("transform", `translate(0 -.08) rotate(${degrees})`);
+  picture.querySelector(".pole").setAttribute("transform", `translate(0 -.08) rotate(${lean})`);
 }

@@ -2,23 +2,23 @@
 
 import { Board } from "../gridworld/board.js";
 import { readFilm } from "../gridworld/film.js";
-import { driveWithKeys, paintWithPointer } from "../gridworld/hands.js";
+import { driveWithKeys, paintByHand } from "../gridworld/hands.js";
 import { UpdatePanel, actionsRead } from "../gridworld/update.js";
 import { change } from "../lab.js";
 import { Player } from "../player.js";
 
 const MOVES_A_SECOND = 6;
 const root = document.getElementById("grid");
-const seats = [...root.querySelectorAll(".agent")].map((element) => ({
-  element,
-  board: new Board(element.querySelector(".board")),
-  panel: new UpdatePanel(element),
-}));
+const seats = [...root.querySelectorAll(".agent")].map((element) => {
+  const area = element.querySelector(".board");
+  return { element, area, board: new Board(area), panel: new UpdatePanel(element) };
+});
 const picker = (name) => root.querySelector(`[name=${name}]:checked`).value;
 const pick = (name, value) => {
   const options = [...root.querySelectorAll(`[name=${name}]`)];
   (options.find((option) => option.value === value) ?? options[0]).checked = true;
 };
+const isSweeping = (reel) => reel.agent.kind === "value-iteration";
 
 const notes = new URLSearchParams(location.hash.slice(1));
 const linkedFrame = /^\d+$/.test(notes.get("frame")) ? Number(notes.get("frame")) : undefined;
@@ -26,11 +26,7 @@ const linkedFrame = /^\d+$/.test(notes.get("frame")) ? Number(notes.get("frame")
 let film;
 // These come before the player, which would otherwise take the arrow keys.
 const driver = driveWithKeys(root, () => picker("mode") === "drive");
-const painter = paintWithPointer(
-  seats,
-  () => picker("mode") === "paint" && picker("brush"),
-  redraw,
-);
+const painter = paintByHand(seats, () => picker("mode") === "paint" && picker("brush"), redraw);
 const player = new Player(root);
 
 async function load() {
@@ -50,13 +46,12 @@ async function load() {
     panel.reset(film.agents[at]?.title);
   });
   root.dataset.agents = film.reels.length;
-  const sweeps = film.agents.every(({ kind }) => kind === "value-iteration");
-  root.querySelector("[data-ask]").hidden = !film.agents[0].logged.some(Boolean);
   layOut();
 
   const { length, marks } = film;
-  const rate = sweeps ? MOVES_A_SECOND / 2 : MOVES_A_SECOND;
-  const show = { length, marks, rate, glides: true, draw, describe: (at) => describe(at, sweeps) };
+  const rate = film.reels.every(isSweeping) ? MOVES_A_SECOND / 2 : MOVES_A_SECOND;
+  const numbers = () => film.reels.map((reel) => reel.numbers());
+  const show = { length, marks, rate, glides: true, draw, describe, numbers };
   player.load(show, frame ?? (before && !wasAtEnd && !before.moves ? player.index : Infinity));
   showMode();
   if (film.moves && frame === undefined) player.glideTo(length - 2);
@@ -80,7 +75,7 @@ function draw(index, share) {
     const { board, panel } = seats[at];
     const step = reel.seek(chapter, row);
     board.drawTable(reel, picker("view"), painter.cells);
-    if (picker("mode") === "paint") board.clear();
+    if (picker("mode") === "paint") board.drawCursor(painter.cursor);
     else if (step || index === 0 || film.moves) {
       board.drawStep(reel, step, share, actionsRead(reel.agent.kind, step));
     } else board.drawRoute(reel);
@@ -91,18 +86,18 @@ function draw(index, share) {
 function idleWords(reel, index) {
   if (picker("mode") === "paint") return "After each stroke, it learns the new map from scratch.";
   if (index === 0) return "Nothing has been learned yet.";
-  if (reel.agent.kind === "value-iteration") return "A sweep sets Q to E[r + γ·max Q(s′,·)].";
+  if (isSweeping(reel)) return "A sweep sets Q to E[r + γ·max Q(s′,·)].";
   if (index < film.length - 1)
     return "A new episode begins. The yellow band is the greedy route so far.";
   return "What it learned, with its greedy route in yellow.";
 }
 
-function describe(index, sweeps) {
+function describe(index) {
   const { chapter, row } = film.locate(index);
   const [done, total] = [film.chapters[chapter], film.chapters.at(-1)];
   const counted = (count, thing) =>
     `${count.toLocaleString("en-GB")} ${thing}${count === 1 ? "" : "s"}`;
-  if (sweeps) return `After ${counted(done, "sweep")}`;
+  if (film.reels.every(isSweeping)) return `After ${counted(done, "sweep")}`;
   if (done === total) return `After ${counted(done, "episode")}`;
   return `Episode ${(done + 1).toLocaleString("en-GB")}, ${row ? `step ${row}` : "at the start"}`;
 }
@@ -115,6 +110,10 @@ function showMode() {
   const mode = picker("mode");
   root.dataset.using = mode;
   for (const bar of root.querySelectorAll("[data-mode]")) bar.hidden = bar.dataset.mode !== mode;
+  // As an application, the grid gets the arrow keys that a screen reader would otherwise keep.
+  const { area } = seats[0];
+  area.role = mode === "watch" ? "img" : "application";
+  area.tabIndex = mode === "watch" ? -1 : 0;
   if (mode === "drive" && !film.moves) player.seek(0);
 }
 
@@ -143,7 +142,8 @@ root.querySelector("[data-ask]").addEventListener("click", () => {
   noteInAddress();
   const { chapter, row } = film.locate(player.index);
   const form = document.getElementById("grid-question");
-  form.elements.row.value = Math.max(film.reels[0].nextUpdate(chapter, row), 0);
+  const [reel] = film.reels;
+  form.elements.at.value = isSweeping(reel) ? chapter : Math.max(reel.nextUpdate(chapter, row), 0);
   form.submit();
 });
 

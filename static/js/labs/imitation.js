@@ -1,15 +1,12 @@
 // The three carts, and the states that cloning and DAgger have labels for.
 
-import { add, panel, plot, scale, scene, signed, together } from "./sketch.js";
+import { figure } from "./numbers.js";
+import { add, panel, plot, scale, scene, together } from "./sketch.js";
 
 const TRACK_END = 3;
 const LANE = 74;
 
-export default function (stage, data, film) {
-  return { carts, rounds }[film](stage, data);
-}
-
-function carts(stage, { carts, gusts, lostBeyond }) {
+export function carts(stage, { carts, gusts, lostBeyond }) {
   const panels = scene(
     stage,
     "Three carts in the same wind",
@@ -26,7 +23,7 @@ function carts(stage, { carts, gusts, lostBeyond }) {
     add(svg, "text", { x: edge + zone.width / 2, y: 38 }, "lost");
   }
   for (let tick = -TRACK_END; tick <= TRACK_END; tick++) {
-    add(svg, "text", { x: x(tick), y: height - 7 }, signed(tick));
+    add(svg, "text", { x: x(tick), y: height - 7 }, figure(tick));
   }
   add(svg, "path", { class: "guide", d: `M${x(0)} 26V${height - 18}` });
   add(svg, "text", { class: "end", x: x(0) - 70, y: 11 }, "Gust");
@@ -48,12 +45,21 @@ function carts(stage, { carts, gusts, lostBeyond }) {
       const side = `translate(${Math.sign(push) * 22} -16)`;
       add(layer, "path", { class: "arrow", transform: side, d: arrow(40 * Math.tanh(2 * push)) });
       const away = shown === position ? "" : position > 0 ? "end" : "start";
-      const label = away ? `${name}, far off at ${signed(position, 1)}` : name;
+      const label = away ? `${name}, far off at ${figure(position, 3)}` : name;
       const nudge = away ? Math.sign(position) * 20 : 0;
       add(layer, "text", { class: `strong ${away}`, x: nudge, y: -37 }, label);
     };
   });
-  return together([...lanes, (t) => gust.setAttribute("d", arrow(22 * gusts[t]))]);
+  const draw = together([...lanes, (t) => gust.setAttribute("d", arrow(22 * gusts[t]))]);
+  const numbers = (t) => {
+    const rows = carts.map(({ name, path }) => {
+      const [position, velocity, push, missed] = path[t];
+      return [name, position, velocity, push, missed ? "yes" : "no"];
+    });
+    const columns = ["Driver", "Position x", "Velocity v", "Push u", "No label in reach"];
+    return [{ title: `The gust is ${figure(gusts[t])} standard deviations`, columns, rows }];
+  };
+  return { draw, numbers };
 }
 
 function arrow(length) {
@@ -61,7 +67,7 @@ function arrow(length) {
   return Math.abs(length) < 1 ? "" : `M0 0H${length}m${-head} -4l${head} 4l${-head} 4`;
 }
 
-function rounds(stage, { clone, rounds, reach, lostBeyond }) {
+export function rounds(stage, { clone, rounds, reach, lostBeyond }) {
   const panels = scene(
     stage,
     "Where the labels are",
@@ -96,5 +102,27 @@ function rounds(stage, { clone, rounds, reach, lostBeyond }) {
   };
   plane("Clone: the expert drove", 1)(clone);
   const dagger = plane("DAgger: the learner drives", 2);
-  return (index) => dagger(rounds[index]);
+  const numbers = (index) => {
+    const both = Object.entries({ Clone: clone, DAgger: rounds[index] });
+    return [testEpisodes(both), labelsHeld(both)];
+  };
+  return { draw: (index) => dagger(rounds[index]), numbers };
+}
+
+function testEpisodes(learners) {
+  const rows = learners.flatMap(([name, { paths, lost }]) =>
+    paths.map((path, episode) => {
+      const furthest = Math.max(...path.map(([position]) => Math.abs(position)));
+      return [name, episode + 1, furthest, path.at(-1)[0], lost[episode] ? "yes" : "no"];
+    }),
+  );
+  const columns = ["Learner", "Episode", "Furthest from 0", "Final position", "Lost"];
+  return { title: "Test episodes", columns, rows };
+}
+
+function labelsHeld(learners) {
+  const rows = learners.flatMap(([name, { labels, old }]) =>
+    labels.map((state, index) => [name, ...state, index < old ? "no" : "yes"]),
+  );
+  return { title: "Labels", columns: ["Learner", "Position x", "Velocity v", "New"], rows };
 }

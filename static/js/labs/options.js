@@ -3,10 +3,9 @@
 import { add, panel, scale, scene, together } from "./sketch.js";
 
 const CELL = 22;
+const MOVES = ["up", "right", "down", "left"];
 
-export default function (stage, data, film) {
-  return { sweeps, options, replay }[film](stage, data);
-}
+const nameOf = ({ cells }, state) => `[${cells[state]}]`;
 
 /** Draw the walls and floor. Returns the tiles, a layer over them, and each state's centre. */
 function rooms(panels, title, { size, cells, start, goal }, series, roomBelow = 0) {
@@ -33,7 +32,7 @@ function shade(tile, share) {
   tile.style.setProperty("--share", `${100 * share}%`);
 }
 
-function sweeps(stage, { plan, names, values }) {
+export function sweeps(stage, { plan, names, values }) {
   const panels = scene(
     stage,
     "Value spreading from the goal",
@@ -48,14 +47,18 @@ function sweeps(stage, { plan, names, values }) {
       values[index][series].forEach((value, state) => {
         // The root lets the small values far from the goal show.
         shade(tiles[state], Math.sqrt(value));
-        tips[state].textContent = `[${plan.cells[state]}]: ${value}`;
+        tips[state].textContent = `${nameOf(plan, state)}: ${value}`;
       });
     };
   });
-  return together(draws);
+  const numbers = (index) => {
+    const row = (_, state) => [nameOf(plan, state), ...values[index].map((menu) => menu[state])];
+    return [{ columns: ["Cell", ...names], rows: plan.cells.map(row) }];
+  };
+  return { draw: together(draws), numbers };
 }
 
-function options(stage, { plan, options }) {
+export function options(stage, { plan, options }) {
   const panels = scene(
     stage,
     "The eight options",
@@ -64,7 +67,7 @@ function options(stage, { plan, options }) {
   );
   panels.classList.add("single");
   const { tiles, layer, centre } = rooms(panels, "", plan, 1);
-  return (index) => {
+  const draw = (index) => {
     const { starts, moves, stops } = options[index];
     tiles.forEach((tile, state) => shade(tile, starts.includes(state) ? 0.22 : 0));
     layer.replaceChildren();
@@ -74,9 +77,19 @@ function options(stage, { plan, options }) {
     });
     for (const [cx, cy] of stops.map(centre)) add(layer, "circle", { class: "curve", cx, cy, r: 9 });
   };
+  const numbers = (index) => {
+    const { starts, moves, stops } = options[index];
+    const rows = [...new Set([...stops, ...starts])].map((state) => [
+      nameOf(plan, state),
+      MOVES[moves[starts.indexOf(state)]] ?? "cannot start",
+      stops.includes(state) ? "yes" : "no",
+    ]);
+    return [{ columns: ["Cell", "Move from here", "Ends on arriving"], rows }];
+  };
+  return { draw, numbers };
 }
 
-function replay(stage, { plan, walks }) {
+export function replay(stage, { plan, walks }) {
   const panels = scene(
     stage,
     "Manager and worker",
@@ -84,7 +97,16 @@ function replay(stage, { plan, walks }) {
       "for a single move, and each tick is one step by the worker. Dots mark the decisions.",
   );
   const longest = Math.max(...walks.map(({ choices }) => choices.length));
-  return together(walks.map((walk, series) => walker(panels, plan, walk, series, longest)));
+  const draw = together(walks.map((walk, series) => walker(panels, plan, walk, series, longest)));
+  const numbers = (index) =>
+    walks.map(({ name, states, decisions, choices }) => ({
+      title: name,
+      columns: ["Step", "Manager's decision", "Its choice", "Cell reached"],
+      rows: choices
+        .slice(0, index)
+        .map((choice, at) => [at + 1, decisions[at] + 1, choice, nameOf(plan, states[at + 1])]),
+    }));
+  return { draw, numbers };
 }
 
 function walker(panels, plan, { name, states, decisions, isOption }, series, longest) {

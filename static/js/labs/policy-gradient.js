@@ -2,11 +2,7 @@
 
 import { add, plot, scene, together } from "./sketch.js";
 
-export default function (stage, data, film) {
-  return { climb, narrowing }[film](stage, data);
-}
-
-function climb(stage, { names, hill, best, dots }) {
+export function climb(stage, { names, hill, best, dots }) {
   const panels = scene(
     stage,
     "Climbing the hill",
@@ -34,10 +30,15 @@ function climb(stage, { names, hill, best, dots }) {
       }
     };
   });
-  return together(draws);
+  const numbers = (index) => {
+    const columns = ["Run", ...names.flatMap((name) => [`${name}: p`, `${name}: J(p)`])];
+    const row = (_, run) => [run + 1, ...dots[index].flatMap((method) => method[run])];
+    return [{ columns, rows: dots[index][0].map(row) }];
+  };
+  return { draw: together(draws), numbers };
 }
 
-function narrowing(stage, frames) {
+export function narrowing(stage, frames) {
   const panels = scene(
     stage,
     "The policy narrows",
@@ -59,7 +60,7 @@ function narrowing(stage, frames) {
     { title: "Position x", range: [-5, 5], ticks: [-4, -2, 0, 2, 4] },
     size,
   );
-  return (index) => {
+  const draw = (index) => {
     const points = actions.points(frames[index].density);
     actions.layer.replaceChildren();
     add(actions.layer, "polyline", { class: "guide", points: actions.points(frames[0].density) });
@@ -71,4 +72,16 @@ function narrowing(stage, frames) {
       add(states.layer, "polyline", { class: "curve", points, opacity: 0.55 });
     }
   };
+  const numbers = (index) => {
+    const { density, paths } = frames[index];
+    return [
+      {
+        title: "Position x",
+        columns: ["Episode", ...paths[0].map((_, step) => `Step ${step}`)],
+        rows: paths.map((path, episode) => [episode + 1, ...path]),
+      },
+      { title: "At x = 1", columns: ["Action a", "Density"], rows: density },
+    ];
+  };
+  return { draw, numbers };
 }

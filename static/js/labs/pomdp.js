@@ -2,11 +2,9 @@
 
 import { add, panel, scene, together } from "./sketch.js";
 
-export default function (stage, data, film) {
-  return { beliefs, replay }[film](stage, data);
-}
+const CUES = ["The cue says up", "The cue says down"];
 
-function beliefs(stage, { ring, readings, beliefs }) {
+export function beliefs(stage, { ring, readings, beliefs }) {
   const panels = scene(
     stage,
     "Where am I?",
@@ -31,7 +29,7 @@ function beliefs(stage, { ring, readings, beliefs }) {
   add(svg, "text", { class: "start", y: floor + 46 }, "Cell");
   const layer = add(svg, "g");
 
-  return (index) => {
+  const draw = (index) => {
     layer.replaceChildren();
     beliefs[index].forEach((belief, at) => {
       const height = (belief / highest) * (floor - 18);
@@ -51,9 +49,21 @@ function beliefs(stage, { ring, readings, beliefs }) {
       });
     });
   };
+  const numbers = (index) => {
+    const heard = [...readings].slice(0, (index + 1) / 2);
+    const earlier = heard.map((reading, step) => `After ${step + 1}: ${reading}`);
+    const rows = [...ring].map((letter, at) => [
+      at,
+      letter === "D" ? "door" : "wall",
+      beliefs[index][at],
+      ...heard.map((_, step) => beliefs[2 * step + 1][at]),
+    ]);
+    return [{ columns: ["Cell", "It is a", "Belief now", ...earlier], rows }];
+  };
+  return { draw, numbers };
 }
 
-function replay(stage, { length, walks }) {
+export function replay(stage, { length, walks }) {
   const panels = scene(
     stage,
     "What the recurrent network remembers",
@@ -61,13 +71,20 @@ function replay(stage, { length, walks }) {
       "positive and red for negative. In the corridor both see the same, so any difference is memory.",
   );
   const columns = Math.max(...walks.map(({ cells }) => cells.length));
-  return together(walks.map((walk, cue) => maze(panels, length, walk, cue, columns)));
+  const draw = together(walks.map((walk, cue) => maze(panels, length, walk, cue, columns)));
+  const numbers = (index) =>
+    walks.map(({ cells, hidden }, cue) => ({
+      title: CUES[cue],
+      columns: ["Step", "Cell", ...hidden[0].map((_, unit) => `h${unit + 1}`)],
+      rows: hidden.slice(0, index + 1).map((state, step) => [step, cells[step], ...state]),
+    }));
+  return { draw, numbers };
 }
 
 function maze(panels, length, { cells, actions, hidden, ended }, cue, columns) {
   const [left, width, middle, top, unit] = [24, 336, 58, 128, 9];
   const bottom = top + unit * hidden[0].length;
-  const svg = panel(panels, cue ? "The cue says down" : "The cue says up", left + width + 1, bottom + 34);
+  const svg = panel(panels, CUES[cue], left + width + 1, bottom + 34);
   const cell = width / (length + 1);
   const arm = 36;
   const centre = (at, turn = 0) => ({ x: left + (at + 0.5) * cell, y: middle + turn * arm });

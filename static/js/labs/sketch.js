@@ -1,5 +1,7 @@
 // Small SVG pictures for the labs' films. static/css/lab-pictures.css styles them.
 
+import { figure } from "./numbers.js";
+
 /** Append an SVG element. */
 export function add(parent, tag, attributes = {}, text = "") {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -9,7 +11,7 @@ export function add(parent, tag, attributes = {}, text = "") {
 }
 
 /** Append an HTML element. */
-export function block(parent, tag, className, textContent = "") {
+function block(parent, tag, className, textContent = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent }));
 }
 
@@ -23,19 +25,15 @@ export function scene(stage, title, key) {
 
 /** Append a titled picture, drawn in the colour of a series, counted from 0. */
 export function panel(panels, title, width, height, series = 0) {
-  const figure = block(panels, "figure", "sketch");
-  figure.style.setProperty("--tint", `var(--series-${series + 1})`);
-  if (title) block(figure, "figcaption", "", title);
+  const holder = block(panels, "figure", "sketch");
+  holder.style.setProperty("--tint", `var(--series-${series + 1})`);
+  if (title) block(holder, "figcaption", "", title);
   const label = title || panels.parentNode.firstChild.textContent;
-  return add(figure, "svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label });
+  return add(holder, "svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label });
 }
 
 export function scale([from, to], [start, end]) {
   return (value) => start + ((value - from) / (to - from)) * (end - start);
-}
-
-export function signed(value, digits) {
-  return (digits === undefined ? String(value) : value.toFixed(digits)).replace("-", "−");
 }
 
 /**
@@ -49,11 +47,11 @@ export function plot(panels, title, across, up, { series = 0, width = 320, heigh
   const y = scale(up.range, [bottom, top]);
   for (const tick of across.ticks) {
     add(svg, "path", { class: "rule", d: `M${x(tick)} ${top}V${bottom}` });
-    add(svg, "text", { x: x(tick), y: bottom + 11 }, signed(tick));
+    add(svg, "text", { x: x(tick), y: bottom + 11 }, figure(tick));
   }
   for (const tick of up.ticks) {
     add(svg, "path", { class: "rule", d: `M${left} ${y(tick)}H${right}` });
-    add(svg, "text", { class: "end", x: left - 5, y: y(tick) }, signed(tick));
+    add(svg, "text", { class: "end", x: left - 5, y: y(tick) }, figure(tick));
   }
   add(svg, "text", { class: "strong", x: (left + right) / 2, y: height - 9 }, across.title);
   const upright = `translate(8 ${(top + bottom) / 2}) rotate(-90)`;

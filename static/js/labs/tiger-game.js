@@ -1,6 +1,6 @@
 // The playable Tiger. The browser only rolls the dice: beliefs and advice come from the server.
 
-import { signed } from "./sketch.js";
+import { figure } from "./numbers.js";
 
 const LISTEN = 0;
 const SIDES = ["left", "right"];
@@ -39,7 +39,7 @@ class TigerGame extends HTMLElement {
     }
     this.#opened = true;
     this.#doors += 1;
-    const found = reward > 0 ? `Treasure: +${reward}.` : `The tiger: ${signed(reward)}.`;
+    const found = reward > 0 ? `Treasure: +${reward}.` : `The tiger: ${figure(reward)}.`;
     return this.#show(`${found} For the next round the tiger is hidden afresh, so the belief starts again.`);
   }
 
@@ -55,12 +55,16 @@ class TigerGame extends HTMLElement {
       right: percent(1 - beliefs[entry]),
       advice: this.#opened ? `${advice[entry]} (before you opened)` : advice[entry],
       sounds: this.#sounds.map((sound) => "LR"[sound]).join(" ") || "none yet",
-      score: signed(this.#score),
+      score: figure(this.#score),
       doors: this.#doors,
     };
     for (const output of this.querySelectorAll("[data-show]")) {
       output.textContent = texts[output.dataset.show];
     }
+    const standing = this.#opened
+      ? `Your total is ${texts.score}.`
+      : `Tiger left: ${texts.left}. The best plan says: ${texts.advice}.`;
+    this.querySelector("[role=status]").textContent = `${news} ${standing}`;
     this.style.setProperty("--belief", percent(beliefs[entry]));
     this.querySelectorAll("[data-behind]").forEach((door, side) => {
       const behind = side === this.#tiger ? "tiger" : "treasure";
