@@ -2,29 +2,39 @@
 
     python -m benchmarks.everything [--keep DIR] [STUDENTSxSUBMISSIONS ...]
 
-A page's time is the median from request to last byte, over loopback, from the real server.
-A command's is the least of three. `--keep` saves the courses, which are slow to simulate.
+A page's time is the median from request to last byte, over loopback, from the real server. Every
+lesson and exercise is timed, so that no one of them stands for the rest. A command's time is the
+least of ROUNDS. `--keep` saves the courses, which are slow to simulate.
 """
 
 import argparse
+import json
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import httpx2
 
+from app.exercises import load_course
+from app.paths import CONTENT
 from tests.support.classroom import Page
 from tests.support.crawl import one_of_each_kind
-from tests.support.servers import ROOT, Server, qtutor, serving
+from tests.support.rosters import SAMPLES
+from tests.support.servers import Server, qtutor, serving
 
 PASSWORD = "benchmark-password"
+ROUNDS = 3
+MOST_REPEATS = 50
 SECONDS_A_PAGE = 0.5
-# Where the crawl starts, besides the home page.
-STARTS = ["/search?q=target+network", "/staff"]
+# Besides the home page: what is reached by a form, and not by a link.
+STARTS = ["/healthz", "/next", "/search?q=target+network", "/staff", "/staff/gradebook/export"]
+HTMX = {"hx-request": "1"}
+
+Times = dict[str, float]
 
 
 def demo(folder: Path, size: str) -> tuple[str | Path, ...]:
@@ -49,70 +59,115 @@ def milliseconds(action: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def typical(action: Callable[[], object]) -> float:
-    times = [milliseconds(action)]
-    while sum(times) < 1000 * SECONDS_A_PAGE and len(times) < 50:
-        times.append(milliseconds(action))
+def typical(client: httpx2.Client, address: str, most: int = MOST_REPEATS) -> float:
+    """Asked for alone, without the page that it may redirect to."""
+    times: list[float] = []
+    while sum(times) < 1000 * SECONDS_A_PAGE and len(times) < most:
+        times.append(milliseconds(partial(client.get, address, follow_redirects=False)))
     return statistics.median(times)
 
 
-def graded_answer(student: httpx2.Client) -> float:
-    """Three parts, all wrong, on fresh numbers each time."""
-    path, times = "/exercises/q-late-update", []
-    for _ in range(50):
-        hidden = Page(student.get(path)).hidden
-        typed = hidden | {"target": "101.5", "error": "77.25", "new_q": "33.5"}
-        times.append(
-            milliseconds(partial(student.post, path, data=typed, headers={"hx-request": "1"}))
-        )
-        student.post(path, data=hidden | {"_do": "another"})
-    return statistics.median(times)
+def spread(name: str, times: Times) -> Times:
+    slowest = max(times, key=times.__getitem__)
+    print(f"The slowest of {len(times)} for “{name}” is {slowest}", flush=True)
+    return {
+        f"{name}, median": statistics.median(times.values()),
+        f"{name}, slowest": times[slowest],
+    }
 
 
-def time_pages(server: Server) -> dict[str, float]:
-    found: dict[str, float] = {}
-    for username in ("student002", "instructor"):
-        with logged_in(server, username) as client:
-            starts = ["/healthz", "/", *STARTS]
-            for kind, address, reply in one_of_each_kind(client, *starts, leaving_out=list(found)):
-                if reply.status_code == 200:
-                    # Asked for alone, without the page that it may redirect to.
-                    found[kind] = typical(partial(client.get, address, follow_redirects=False))
-    with logged_in(server, "student003") as student:
-        found["POST /exercises/{item_id}"] = graded_answer(student)
+def time_exercises(student: httpx2.Client, names: Iterable[str]) -> Times:
+    """On fresh numbers each time, with every box wrong and the first option of every choice."""
+    steps: dict[str, dict[str, list[float]]] = {}
+    for name in [*names] * ROUNDS:
+        path = f"/exercises/{name}"
+        page = Page(student.get(path))
+        if "_variant" not in page.hidden or not page.soup.select("[value=another]"):
+            continue  # It is part of an assignment just now.
+        post = partial(student.post, path, headers=HTMX)
+        took = {"New numbers": milliseconds(partial(post, data=page.hidden | {"_do": "another"}))}
+        took["An exercise"] = milliseconds(partial(student.get, path))
+        page, typed = Page(student.get(path)), {}
+        for box in page.soup.select(".answer :is(input[type=text], input[value='0'], select)"):
+            typed.setdefault(box["name"], []).append("77.25" if box.get("type") == "text" else "0")
+        took["A graded answer"] = milliseconds(partial(post, data=page.hidden | typed))
+        took["A solution"] = milliseconds(partial(post, data=page.hidden | {"_do": "solution"}))
+        for step, each in took.items():
+            steps.setdefault(step, {}).setdefault(name, []).append(each)
+    found: Times = {}
+    for step, times in steps.items():
+        found |= spread(step, {name: statistics.median(each) for name, each in times.items()})
     return found
 
 
-def time_commands(data: Path, scratch: Path) -> dict[str, float]:
-    roster = next((ROOT / "tests").rglob("canvas-gradebook.csv"))
-    course = ("--data", data)
-    commands: dict[str, Callable[[Path], tuple[object, ...]]] = {
-        "--help": lambda _: ("--help",),
-        "content list": lambda _: ("content", "list"),
-        "content check": lambda _: ("content", "check"),
-        "try": lambda _: ("try", "q-late-update", "--seed", 7, "--answer", "target=3"),
-        "lab gridworld": lambda _: ("lab", "gridworld"),
-        "roster import --dry-run": lambda _: ("roster", "import", roster, "--dry-run"),
-        "grades export": lambda new: ("grades", "export", "--out", new / "grades.csv", *course),
-        "user reset-password": lambda _: (
-            *("user", "reset-password", "student001", "--password", PASSWORD, *course),
-        ),
-        "doctor": lambda _: ("doctor", *course),
-        "backup": lambda new: ("backup", new / "backup", *course),
-        "restore": lambda new: ("restore", new / "backup", "--data", new / "restored"),
+def time_paper(student: httpx2.Client, topics: Iterable[str]) -> Times:
+    form = {"_csrf": Page(student.get("/account")).hidden["_csrf"]}
+    asked = form | {"topics": list(topics), "questions": 10, "minutes": 60}
+    start = time.perf_counter()
+    paper = student.post("/papers", data=asked).raise_for_status().url.path
+    found = {"A mock exam of ten, set and shown": 1000 * (time.perf_counter() - start)}
+    found["A mock exam of ten"] = typical(student, paper)
+    student.post(paper, data=form | {"_do": "hand-in"})
+    return found | {"A mock exam of ten, its report": typical(student, paper)}
+
+
+def time_pages(server: Server) -> Times:
+    found: Times = {}
+    course = load_course(CONTENT)
+    for username in ("student002", "instructor"):
+        with logged_in(server, username) as client:
+            for kind, address, reply in one_of_each_kind(client, "/", *STARTS, leaving_out=found):
+                if reply.status_code == 200:
+                    found[kind] = typical(client, address)
+    with logged_in(server, "student003") as student:
+        lessons = {name: typical(student, f"/topics/{name}", 5) for name in course.topics}
+        found |= spread("A lesson", lessons) | time_exercises(student, course.exercises)
+        return found | time_paper(student, course.topics)
+
+
+def time_commands(data: Path, new: Path) -> Times:
+    """Those that change a course work on the restored copy."""
+    course, copy = ("--data", data), ("--data", new / "restored")
+    lines = "".join(
+        json.dumps({"exercise": "belief-listens", "seed": n}) + "\n" for n in range(1000)
+    )
+    commands = {
+        "--help": (),
+        "content list": (),
+        "content functions": (),
+        "content check": (),
+        "try": ("q-late-update", "--seed", 7, "--answer", "target=3"),
+        "try --batch": (),
+        "lab gridworld": (),
+        "grades export": ("--out", new / "grades.csv", *course),
+        "grades attempts": ("--out", new / "attempts.csv", *course),
+        "doctor": course,
+        "new-term": (new / "next-term", "--days", 364, *course),
+        "backup": (new / "backup", *course),
+        "restore": (new / "backup", *copy),
+        "roster import": (next(SAMPLES.rglob("canvas-gradebook.csv")), *copy),
+        "user add": ("newcomer", "--password", PASSWORD, *copy),
+        "user reset-password": ("student001", "--password", PASSWORD, *copy),
+        "content new": ("my-exercise", *copy),
     }
-    found: dict[str, float] = {}
-    for _ in range(3):
-        with tempfile.TemporaryDirectory(dir=scratch) as new:
-            for name, arguments in commands.items():
-                took = milliseconds(lambda: qtutor(*arguments(Path(new))).check_returncode())  # noqa: B023
-                found[f"qtutor {name}"] = min(took, found.get(f"qtutor {name}", took))
+    found: Times = {}
+    for name, arguments in commands.items():
         start = time.perf_counter()
-        with serving("serve", *course):
-            ready = 1000 * (time.perf_counter() - start)
-        found["qtutor serve, until ready"] = min(
-            ready, found.get("qtutor serve, until ready", ready)
-        )
+        done = qtutor(*name.split(), *arguments, input=lines)
+        found[f"qtutor {name}"] = 1000 * (time.perf_counter() - start)
+        assert done.returncode == 0, done.stderr
+    start = time.perf_counter()
+    with serving("serve", *course):
+        return found | {"qtutor serve, until ready": 1000 * (time.perf_counter() - start)}
+
+
+def measure(folder: Path, size: str) -> Times:
+    with serving(*demo(folder, size), env={"QTUTOR_LAB_WARM_UP": "false"}) as server:
+        found = time_pages(server)
+    for _ in range(ROUNDS):
+        with tempfile.TemporaryDirectory() as new:
+            for name, took in time_commands(folder / size, Path(new)).items():
+                found[name] = min(took, found.get(name, took))
     return found
 
 
@@ -121,13 +176,8 @@ def main() -> None:
     parser.add_argument("sizes", nargs="*", default=["30x100", "1000x100", "1000x1000"])
     parser.add_argument("--keep", type=Path)
     options = parser.parse_args()
-    columns = []
     with tempfile.TemporaryDirectory() as scratch:
-        folder = options.keep or Path(scratch)
-        for size in options.sizes:
-            with serving(*demo(folder, size), env={"QTUTOR_LAB_WARM_UP": "false"}) as server:
-                pages = time_pages(server)
-            columns.append(pages | time_commands(folder / size, Path(scratch)))
+        columns = [measure(options.keep or Path(scratch), size) for size in options.sizes]
     print(f"{'Milliseconds':<62}" + "".join(f"{size:>11}" for size in options.sizes))
     for name in dict.fromkeys(name for column in columns for name in column):
         print(
