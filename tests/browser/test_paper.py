@@ -12,12 +12,15 @@ def course():
 def test_answers_survive_a_lost_connection_and_a_reload(room, tab_of):
     page = tab_of(room.person("ada"))
     page.on("dialog", lambda dialog: dialog.accept())
+    # The first answer is typed before the script that saves it has loaded.
+    held = []
+    page.route("**/paper.js", lambda route: held.append(route), times=1)
     page.goto("/papers")
     page.get_by_role("button", name="Start the computed paper").click()
     legs = page.locator("[name$='-legs']")
-    # The box shows a moment before the script that saves it has loaded.
-    legs.wait_for()
-    page.wait_for_load_state()
+    legs.fill("7")
+    held[0].continue_()
+    expect(page.locator("#saving")).to_have_text("Saved")
 
     page.route("**/answers", lambda route: route.abort())
     legs.fill("16/2")
@@ -26,7 +29,7 @@ def test_answers_survive_a_lost_connection_and_a_reload(room, tab_of):
     expect(legs).to_have_value("16/2")
 
     page.unroute("**/answers")
-    expect(page.locator("#saving")).to_have_text("All saved")
+    expect(page.locator("#saving")).to_have_text("Saved")
     assert page.evaluate("localStorage.length") == 0
     page.reload()
     expect(legs).to_have_value("16/2")

@@ -62,6 +62,16 @@ def test_a_draft_survives_a_reload_and_a_change_to_the_question(room, ada):
     assert in_box(ada.get(f"/exercises/{QUESTION}")) == "So $x$"
 
 
+def test_two_tabs_on_one_draft_keep_the_work_of_both(ada):
+    page = write(ada, "Kept.\r\n\r\nCut.", do="save")
+    ada.send(page, {"text": "Kept.\n\nFrom the laptop."})
+    assert in_box(ada.send(page, {"text": "Kept.\n\nCut."})) == "Kept.\n\nFrom the laptop."
+    both = ada.send(page, {"text": "Kept.\n\nCut.\n\nFrom the phone.", "_do": "hand-in"})
+    assert in_box(both) == "Kept.\n\nFrom the laptop.\n\nFrom the phone."
+    assert "another tab" in both.soup.select_one("[role=status]").text
+    assert "Handed in." in ada.send(both, {"text": in_box(both), "_do": "hand-in"}).text
+
+
 def test_text_posted_after_the_log_in_ran_out_comes_back(room, ada):
     page = ada.get(f"/exercises/{QUESTION}")
     unsent = room.visitor().send(page, {"text": "An hour's work", "_do": "hand-in"})

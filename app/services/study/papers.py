@@ -8,17 +8,17 @@ from enum import StrEnum
 import numpy as np
 from sqlalchemy import ColumnElement, bindparam, select
 
-from app.answers.written import LONGEST as LONGEST_ANSWER
-from app.db.sql import AnyRow, Upsert
+from app.db.sql import AnyRow
 from app.db.tables.study import papers
-from app.db.tables.work import drafts, variants
+from app.db.tables.work import variants
 from app.errors import ForbiddenError, NotFoundError, UserError
 from app.exercises import Exercise, Unit, read_form
-from app.grading import mark, preview
+from app.grading import Mark, mark, preview
 from app.mastery import setting
 from app.mastery.learner import Ladder
-from app.services import derived, terms
+from app.services import derived, drafting, terms
 from app.services import work as history
+from app.services.drafting import Typed
 from app.services.drawing import begin_fresh, new_seed
 from app.services.people import Role
 from app.services.practice import Form
@@ -75,7 +75,6 @@ class Paper:
 _OF_USER = select(papers).where(papers.c.user_id == bindparam("user_id"))
 _UNFINISHED = _OF_USER.where(papers.c.handed_in_at.is_(None))
 _ONE = _OF_USER.where(papers.c.id == bindparam("id"))
-_SAVE = Upsert.replacing(drafts)
 
 
 def unfinished(tx: Tx) -> Paper | None:
@@ -104,13 +103,6 @@ def asked_in(paper: Paper) -> ColumnElement[bool]:
 
 def questions_of(tx: Tx, paper: Paper) -> list[Work]:
     return list(history.matching(tx, asked_in(paper)))
-
-
-def drafts_of(tx: Tx, works: Sequence[Work]) -> dict[int, dict[str, str]]:
-    ids = [work.id for work in works]
-    return tx.sql.pairs(
-        select(drafts.c.variant_id, drafts.c.typed).where(drafts.c.variant_id.in_(ids))
-    )
 
 
 def shows_solution(tx: Tx, work: Work) -> bool:
@@ -199,53 +191,71 @@ def readings_of(work: Work, typed: Mapping[str, str]) -> dict[str, str]:
     return {part: preview(work.exercise, part, typed.get(part, "")) for part in work.exercise.parts}
 
 
-def _keep(tx: Tx, paper: Paper, forms: Mapping[int, Form]) -> dict[int, dict[str, str]]:
-    readings = {}
-    for work in questions_of(tx, paper):
-        if work.id in forms:
-            typed = read_form(work.exercise, work.variant, forms[work.id])
-            if any(len(text) > LONGEST_ANSWER for text in typed.values()):
-                raise UserError(f"Keep each answer to {LONGEST_ANSWER:,} characters.")
-            tx.sql.run(_SAVE, variant_id=work.id, typed=typed, at=tx.now)
-            readings[work.id] = readings_of(work, typed)
-    return readings
+@dataclass(frozen=True, slots=True)
+class Saved:
+    """One question, as a page sent it."""
+
+    sent: Typed
+    # Whether another page has given it answers that this one does not show.
+    differs: bool
+    # Empty if the page had not changed it.
+    readings: dict[str, str]
+
+
+# Both by variant.
+Forms, Bases = Mapping[int, Form], Mapping[int, Typed]
+
+
+def _keep(tx: Tx, paper: Paper, forms: Forms, bases: Bases) -> dict[int, Saved]:
+    works = [work for work in questions_of(tx, paper) if work.id in forms]
+    stored, found = drafting.saved(tx, works), {}
+    for work in works:
+        sent, base = read_form(work.exercise, work.variant, forms[work.id]), bases.get(work.id)
+        if sent == base:
+            found[work.id] = Saved(sent, sent != stored.get(work.id, {}), {})
+        else:
+            kept = drafting.keep(tx, work, sent, base)
+            found[work.id] = Saved(sent, sent != kept, readings_of(work, sent))
+    return found
 
 
 @writes(Role.STUDENT)
-def save(tx: Tx, paper_id: int, forms: Mapping[int, Form]) -> dict[int, dict[str, str]] | None:
-    """Keep the answers to the questions posted, by variant, and return how they read.
-
-    None means that the paper is over, and nothing was kept.
-    """
+def save(tx: Tx, paper_id: int, forms: Forms, bases: Bases) -> dict[int, Saved] | None:
+    """None means that the paper is over, and nothing was kept."""
     paper = own(tx, paper_id)
-    return _keep(tx, paper, forms) if paper.runs(tx.now) else None
+    return _keep(tx, paper, forms, bases) if paper.runs(tx.now) else None
 
 
 @writes(Role.STUDENT, slow=True)
-def hand_in(tx: Tx, paper_id: int, forms: Mapping[int, Form]) -> bool:
-    """Return whether it was in time. Otherwise the answers saved before the end are marked."""
+def hand_in(tx: Tx, paper_id: int, forms: Forms, bases: Bases) -> bool:
+    """Return whether it was in time. Otherwise the answers saved before the end are marked.
+
+    On a paper that is already handed in, this marks any answer that was held back then.
+    """
     paper = own(tx, paper_id)
     if paper.runs(tx.now):
-        _keep(tx, paper, forms)
-    if paper.handed_in_at is None:
-        _finish(tx, paper)
+        _keep(tx, paper, forms, bases)
+    _finish(tx, paper)
     return tx.now < paper.ends_at
+
+
+def readable_marks(work: Work, typed: Mapping[str, str]) -> dict[str, Mark]:
+    marks = mark(work.exercise, work.variant, typed)
+    return {part: given for part, given in marks.items() if given.verdict != "unreadable"}
 
 
 def _finish(tx: Tx, paper: Paper) -> None:
     withheld = learners.withheld(tx)
-    tx = replace(tx, now=min(tx.now, paper.ends_at))
-    works = questions_of(tx, paper)
-    saved = drafts_of(tx, works)
+    tx = replace(tx, now=paper.handed_in_at or min(tx.now, paper.ends_at))
+    works = [work for work in questions_of(tx, paper) if work.untouched]
+    saved = drafting.saved(tx, works)
     for work in works:
         if work.item_id in withheld and not work.exercise.written:
             continue  # It was assigned while the paper ran, and a verdict would help with that.
         typed = saved.get(work.id, {})
-        marks = mark(work.exercise, work.variant, typed)
-        readable = {part: given for part, given in marks.items() if given.verdict != "unreadable"}
-        if readable:
-            derived.submit(tx, work, typed, readable)
-            tx.sql.run(drafts.delete().filter_by(variant_id=work.id))
+        if marks := readable_marks(work, typed):
+            derived.submit(tx, work, typed, marks)
+            drafting.discard(tx, work)
         elif not (work.exercise.randomised or work.item_id in withheld):
             history.open_solution(tx, work)  # The report shows it, so it is no longer unseen.
     tx.sql.run(papers.update().filter_by(id=paper.id), handed_in_at=tx.now)

@@ -11,7 +11,7 @@ from app.db.tables.work import progress, variants
 from app.exercises import Field, Mistake, Topic, answer_html, fields, question_html, typed_html
 from app.exercises.prose import prose_html
 from app.grading import Mark
-from app.services import catalogue, terms
+from app.services import catalogue, drafting, terms
 from app.services.people import Role
 from app.services.sheets import worked_solution
 from app.services.study import learners, papers
@@ -48,7 +48,7 @@ class Question:
     work: Work
     marks: int
     typed: Mapping[str, str]
-    # Now part of an assignment, so neither its verdicts nor its solution may be shown.
+    # Now hidden, or part of an assignment, so neither its verdicts nor its solution may be shown.
     withheld: bool
     # For a written answer, the marks that the student gave it, once they have.
     self_marked: int | None
@@ -76,6 +76,11 @@ class Question:
     @property
     def awaits_marking(self) -> bool:
         return self.work.exercise.written and bool(self.work.tries) and self.self_marked is None
+
+    @property
+    def is_held_back(self) -> bool:
+        """On a finished paper: answered, but not marked, as it was part of an assignment then."""
+        return self.work.untouched and bool(papers.readable_marks(self.work, self.typed))
 
     @property
     def parts(self) -> list[MarkedPart]:
@@ -128,6 +133,17 @@ class Script:
     def earned(self) -> float:
         return sum(question.earned for question in self.questions)
 
+    @property
+    def bases(self) -> dict[int, Mapping[str, str]]:
+        return {each.work.id: each.typed for each in self.questions if not each.withheld}
+
+    @property
+    def needs_finishing(self) -> bool:
+        """Its time has run out, or an answer that was held back can now be marked."""
+        if self.paper.handed_in_at is None:
+            return not self.is_running
+        return any(each.is_held_back for each in self.questions if not each.withheld)
+
 
 def _by_topic(caller: Caller, questions: list[Question]) -> list[TopicResult]:
     grouped = defaultdict(list)
@@ -155,8 +171,10 @@ def _by_topic(caller: Caller, questions: list[Question]) -> list[TopicResult]:
 def script(tx: Tx, paper_id: int) -> Script:
     paper = papers.own(tx, paper_id)
     terms.check_no_quiz(tx)
-    works, withheld = papers.questions_of(tx, paper), learners.withheld(tx)
-    saved, self_marks = papers.drafts_of(tx, works), self_marks_of(tx, [work.id for work in works])
+    works = papers.questions_of(tx, paper)
+    # A running paper gives no verdicts, so it cannot help with an assignment.
+    withheld = learners.withheld(tx) if paper.handed_in_at else set()
+    saved, self_marks = drafting.saved(tx, works), self_marks_of(tx, [work.id for work in works])
     questions = [
         Question(
             work,

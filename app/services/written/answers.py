@@ -1,6 +1,5 @@
 """A student's written answer, from its first draft to the marks that they give it."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,7 +7,6 @@ from datetime import datetime
 from markupsafe import Markup
 from sqlalchemy import select
 
-from app.answers.written import LONGEST
 from app.db.sql import Upsert
 from app.db.tables.work import drafts, variants
 from app.db.tables.written import photos, self_marks, written_answers
@@ -16,18 +14,17 @@ from app.errors import ForbiddenError, NotFoundError, UserError
 from app.exercises import Field, fields, question_html, read_form, solution_html
 from app.exercises.prose import prose_html
 from app.grading import Mark, mark
-from app.services import accounts, attempts, coursework, derived, terms
+from app.services import accounts, attempts, coursework, derived, drafting, terms
 from app.services import work as history
+from app.services.drafting import Typed
 from app.services.people import Role, User
 from app.services.sheets import Sheet
 from app.services.terms import Terms
-from app.services.use_case import Caller, Tx, reads, writes
+from app.services.use_case import Tx, reads, writes
 from app.services.work import Work
 from app.services.written import rubrics
-from app.services.written.photos import as_jpeg
 from app.services.written.rubrics import out_of, part_of
 
-_SAVE_DRAFT = Upsert.replacing(drafts)
 _SAVE_PHOTO = Upsert.replacing(photos)
 _SAVE_SELF_MARK = Upsert.replacing(self_marks)
 
@@ -140,51 +137,62 @@ def photo(tx: Tx, variant_id: int) -> bytes:
     return jpeg
 
 
-def _keep(tx: Tx, work: Work, text: str) -> dict[str, str]:
+def _check_open(tx: Tx, work: Work) -> None:
     sheet = _sheet(tx, work)
     if not sheet.takes_answers:
         raise UserError(sheet.terms.refusal or "This answer can no longer be changed.")
-    typed = read_form(work.exercise, work.variant, {part_of(work.exercise): [text]})
-    if any(len(each) > LONGEST for each in typed.values()):
-        raise UserError(f"Keep your answer to {LONGEST:,} characters.")
-    tx.sql.run(_SAVE_DRAFT, variant_id=work.id, typed=typed, at=tx.now)
-    return typed
+
+
+def _read(work: Work, text: str) -> Typed:
+    return read_form(work.exercise, work.variant, {part_of(work.exercise): [text]})
+
+
+@dataclass(frozen=True)
+class Saved:
+    sent: str
+    # Differs from what was sent when another page has changed the draft too.
+    text: str
+
+
+def _keep(tx: Tx, work: Work, text: str, base: str | None) -> Saved:
+    _check_open(tx, work)
+    sent, part = _read(work, text), part_of(work.exercise)
+    kept = drafting.keep(tx, work, sent, None if base is None else _read(work, base))
+    return Saved(sent.get(part, ""), kept.get(part, ""))
 
 
 @writes(Role.STUDENT)
-def save_draft(tx: Tx, variant_id: int, text: str) -> None:
-    _keep(tx, _own(tx, variant_id), text)
-
-
-async def attach_photo(caller: Caller, variant_id: int, text: str, upload: bytes) -> None:
-    # The text is saved first, so that a refused photo costs nothing.
-    await save_draft(caller, variant_id, text)
-    await set_photo(caller, variant_id, text, await asyncio.to_thread(as_jpeg, upload))
+def save_draft(tx: Tx, variant_id: int, text: str, base: str | None = None) -> Saved:
+    return _keep(tx, _own(tx, variant_id), text, base)
 
 
 @writes(Role.STUDENT)
-def set_photo(tx: Tx, variant_id: int, text: str, jpeg: bytes | None) -> None:
-    _keep(tx, _own(tx, variant_id), text)
+def set_photo(tx: Tx, variant_id: int, jpeg: bytes | None) -> None:
+    _check_open(tx, _own(tx, variant_id))
     if jpeg is None:
         tx.sql.run(photos.delete().filter_by(variant_id=variant_id))
     else:
         tx.sql.run(_SAVE_PHOTO, variant_id=variant_id, jpeg=jpeg, at=tx.now)
 
 
-def submit(tx: Tx, work: Work, typed: dict[str, str]) -> None:
+def submit(tx: Tx, work: Work, typed: Typed) -> None:
     derived.submit(tx, work, typed, mark(work.exercise, work.variant, typed))
-    tx.sql.run(drafts.delete().filter_by(variant_id=work.id))
+    drafting.discard(tx, work)
 
 
 @writes(Role.STUDENT)
-def hand_in(tx: Tx, variant_id: int, text: str) -> None:
+def hand_in(tx: Tx, variant_id: int, text: str, base: str | None = None) -> bool:
+    """False if it was only saved, since the draft has changes that this page has not shown."""
     work = _own(tx, variant_id)
-    posted = read_form(work.exercise, work.variant, {part_of(work.exercise): [text]})
+    posted = _read(work, text)
     if work.tries and work.tries[-1].typed == posted:
-        return  # The same post again gets the same reply.
+        return True  # The same post again gets the same reply.
     if not posted:
         raise UserError("Write your answer before you hand it in.")
-    submit(tx, work, _keep(tx, work, text))
+    saved = _keep(tx, work, text, base)
+    if saved.text == saved.sent:
+        submit(tx, work, posted)
+    return saved.text == saved.sent
 
 
 @writes(Role.STUDENT)

@@ -3,11 +3,12 @@
 import asyncio
 
 from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
 from starlette.datastructures import UploadFile
 
 from app.errors import ForbiddenError, NotFoundError, UserError
 from app.exercises.prose import prose_html
-from app.services import practice
+from app.services import drafting, practice
 from app.services.written import answers, photos
 from app.web.parameters import Id
 from app.web.visit import SignedIn, Unchecked, Visit
@@ -16,6 +17,11 @@ router = APIRouter()
 
 # Well above the photo's own limit, so that the text sent with too large a photo is still saved.
 LARGEST_POST = 3 * photos.LARGEST_MB * 1_000_000
+
+_MERGED = (
+    "This draft was also changed in another tab or on another device. "
+    "The new paragraphs of both are kept, so read it through. It is not handed in yet."
+)
 
 
 async def _page(visit: Visit, variant_id: int, error: str | None = None) -> Response:
@@ -26,7 +32,12 @@ async def _page(visit: Visit, variant_id: int, error: str | None = None) -> Resp
         answer=answer,
         error=error,
         largest_mb=photos.LARGEST_MB,
+        merged=_MERGED,
     )
+
+
+def _draft(visit: Visit) -> tuple[str, str | None]:
+    return visit.text("text"), visit.text("_base") if "_base" in visit.form else None
 
 
 @router.get("/answers/{variant_id}")
@@ -38,36 +49,37 @@ async def show(visit: SignedIn, variant_id: Id) -> Response:
 async def post(visit: Unchecked, variant_id: Id) -> Response:
     if not (visit.is_logged_in and visit.has_csrf_token):
         return visit.page("written/unsent.html", 403, variant_id=variant_id)
-    caller, text, action = visit.caller, visit.text("text"), visit.text("_do")
-    upload = visit.form.get("photo")
+    caller, action, upload = visit.caller, visit.text("_do"), visit.form.get("photo")
+    photo = await upload.read() if isinstance(upload, UploadFile) and upload.filename else None
     try:
+        if photo is not None or action != "hand-in":
+            # The text is saved first, so that a refused photo costs nothing.
+            saved = await answers.save_draft(caller, variant_id, *_draft(visit))
+            is_merged = saved.text != saved.sent
         if action == "remove-photo":
-            await answers.set_photo(caller, variant_id, text, None)
-        elif isinstance(upload, UploadFile) and upload.filename:
-            await answers.attach_photo(caller, variant_id, text, await upload.read())
-        elif action != "hand-in":
-            await answers.save_draft(caller, variant_id, text)
+            await answers.set_photo(caller, variant_id, None)
+        elif photo is not None:
+            jpeg = await asyncio.to_thread(photos.as_jpeg, photo)
+            await answers.set_photo(caller, variant_id, jpeg)
         if action == "hand-in":
-            await answers.hand_in(caller, variant_id, text)
+            is_merged = not await answers.hand_in(caller, variant_id, *_draft(visit))
     except (NotFoundError, ForbiddenError):
         raise
     except UserError as error:
         return await _page(visit, variant_id, str(error))
     note = "Handed in." if action == "hand-in" else "Your draft is saved. It is not handed in yet."
-    return visit.redirect(f"/answers/{variant_id}", note)
+    return visit.redirect(f"/answers/{variant_id}", _MERGED if is_merged else note)
 
 
-@router.post("/answers/{variant_id}/draft")
-async def draft(visit: Unchecked, variant_id: Id) -> Response:
-    """For the page's script: the preview once the draft is saved, or else why it was not."""
-    if not (visit.is_logged_in and visit.has_csrf_token):
-        return Response("Your log-in has run out. Reload the page.", 403, media_type="text/plain")
+@router.post("/answers/{variant_id}/draft", max_body_size=drafting.LARGEST_POST)
+async def draft(visit: SignedIn, variant_id: Id) -> Response:
+    """For static/js/autosave.js."""
     try:
-        await answers.save_draft(visit.caller, variant_id, visit.text("text"))
+        saved = await answers.save_draft(visit.caller, variant_id, *_draft(visit))
     except UserError as error:
-        return Response(str(error), 422, media_type="text/plain")
-    preview = await asyncio.to_thread(prose_html, visit.text("text"))
-    return Response(preview, media_type="text/html")
+        return JSONResponse({"problem": str(error)}, 422)
+    preview = await asyncio.to_thread(prose_html, saved.text)
+    return JSONResponse({"base": saved.sent, "text": saved.text, "preview": preview})
 
 
 @router.get("/answers/{variant_id}/photo")

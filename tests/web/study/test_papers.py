@@ -102,7 +102,30 @@ def test_a_paper_never_reveals_an_assigned_exercise_with_no_numbers(room, ada):
     assign(room.instructor(), {"base-1": 1})
     report = ada.post(page.path, {"_do": "hand-in"})
     assert "Marks 0 of 11" in report.text and "Four pairs" not in report.html
+    assert "Not counted yet: 1 mark" in report.text
     assert "base-1" not in questions(ada, start(ada))
+
+
+def test_a_question_assigned_during_a_paper_is_marked_once_the_assignment_closes(room, ada):
+    page = start(ada)
+    assign(room.instructor(), {"base-1": 1})
+    page = ada.get(page.path)
+    ada.send(page, filled(ada, page, {"base-1": "right", "top-1": "right"}) | {"_do": "hand-in"})
+    assert "Marks 2 of 11" in ada.get(page.path).text
+    room.wait(days=60)
+    for _ in range(2):
+        assert "Marks 3 of 11" in ada.get(page.path).text
+    assert "3 / 11" in ada.get("/papers").text
+
+
+def test_a_tab_that_is_out_of_date_changes_only_what_was_typed_in_it(ada):
+    stale = start(ada)
+    right = filled(ada, stale, {"top-1": "right", "top-2": "right"})
+    last = list(right)[-1]
+    ada.send(stale, right | {last: "-1"})
+    blank = dict.fromkeys(right, "") | {"_questions": right["_questions"]}
+    report = ada.send(stale, blank | {last: right[last], "_do": "hand-in"})
+    assert "Marks 4 of 11" in report.text
 
 
 def test_a_placement_quiz_skips_what_is_known(ada):
