@@ -33,6 +33,10 @@ def export(
     ] = None,
     out: Out = None,
     section: Annotated[str, typer.Option(help="One section alone.")] = "",
+    unmarked_as_zero: Annotated[
+        bool,
+        typer.Option("--unmarked-as-zero", help="Else a score that awaits marking is blank."),
+    ] = False,
     data: DataDir = DEFAULT_DATA,
 ) -> None:
     """Write the gradebook, for a spreadsheet or for upload to another system."""
@@ -41,11 +45,15 @@ def export(
     chosen = format_name or ("xlsx" if out and out.suffix.lower() == ".xlsx" else "csv")
     if chosen == "xlsx" and out is None and sys.stdout.isatty():
         raise UserError("A workbook cannot be shown here. Name a file with --out.")
-    file = run_as_host(open_course(data), lambda host: gradebook.export(host, chosen, section))
+    file = run_as_host(
+        open_course(data), lambda host: gradebook.export(host, chosen, section, unmarked_as_zero)
+    )
     with _opened(out) as opened:
         opened.write(file.body)
     if file.left_out:
         typer.echo(f"Left out, as not on the class list: {file.left_out:,}.", err=True)
+    if file.held_back:
+        typer.echo(f"Left blank until a written answer is marked: {file.held_back:,}.", err=True)
 
 
 @grades.command()

@@ -1,8 +1,8 @@
 """The gradebook as a file: for a spreadsheet, or for upload to another system."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from app.integrations.spreadsheets import Cell, csv_bytes, xlsx_bytes
 
@@ -29,6 +29,8 @@ class Scores:
     lms_ids: Mapping[str, str]
     points: Sequence[float | None]
     total: float | None
+    # The assignments in which a written answer has yet to be marked.
+    awaited: Collection[int]
 
     def login(self, system: str) -> str:
         return self.lms_ids.get(f"{system}_login", self.username)
@@ -55,6 +57,16 @@ class Gradebook:
             titles[column.assignment_id] = title
         return [titles[column.assignment_id] for column in self.columns]
 
+    def settled(self) -> "Gradebook":
+        """Blank wherever marking may yet add points, so that none is taken for a final mark."""
+
+        def held_back(student: Scores) -> Scores:
+            cells = zip(self.columns, student.points, strict=True)
+            points = [None if c.assignment_id in student.awaited else each for c, each in cells]
+            return replace(student, points=points, total=None)
+
+        return replace(self, students=[held_back(s) if s.awaited else s for s in self.students])
+
 
 def _plain(book: Gradebook) -> list[list[Cell]]:
     maximums = [*(column.possible for column in book.columns), book.possible]
@@ -65,6 +77,10 @@ def _plain(book: Gradebook) -> list[list[Cell]]:
     rows: list[list[Cell]] = [["Name", "Username", "Email", "Student ID", "Section", *titles]]
     for s in book.students:
         rows.append([s.name, s.username, s.email, s.student_id, s.section, *s.points, s.total])
+    if any(student.awaited for student in book.students):
+        rows[0].append("Still to mark")
+        for row, s in zip(rows[1:], book.students, strict=True):
+            row.append("; ".join(c.title for c in book.columns if c.assignment_id in s.awaited))
     return rows
 
 

@@ -15,6 +15,7 @@ from app.grading.credit import round_points
 from app.services import accounts, assignments, audit, coursework, times
 from app.services.assignments import Report
 from app.services.people import Role, User, students_of
+from app.services.roster import directory
 from app.services.setting_work import LONGEST_QUIZ_MINUTES
 from app.services.use_case import Tx, reads, writes
 
@@ -24,9 +25,9 @@ LONGEST_REASON = 500
 
 @dataclass(frozen=True)
 class Grant:
-    """For a username or a section: a new due time or a number of days, and extra minutes."""
+    """For a student or a section: a new due time or a number of days, and extra minutes."""
 
-    username: str = ""
+    student: str = ""
     section: str = ""
     due_at: datetime | None = None
     days: int | None = None
@@ -34,10 +35,10 @@ class Grant:
 
 
 @writes(Role.ASSISTANT, slow=True)
-def extend(tx: Tx, assignment_id: int, grant: Grant) -> None:
-    """It applies to work already handed in. What it leaves out of an earlier grant stands."""
+def extend(tx: Tx, assignment_id: int, grant: Grant) -> str:
+    """Return whom it is for. What it leaves out of an earlier grant stands."""
     assignment = coursework.load(tx, assignment_id)
-    if bool(grant.username) == bool(grant.section):
+    if bool(grant.student) == bool(grant.section):
         raise UserError("Name either one student or one section.")
     if grant.section and grant.section not in accounts.sections(tx):
         raise NotFoundError(f"There is no section “{grant.section}” among those you can see.")
@@ -53,7 +54,8 @@ def extend(tx: Tx, assignment_id: int, grant: Grant) -> None:
     if due_at and due_at <= assignment.due_at:
         raise UserError("An extension must be later than the class's own due time.")
 
-    user_id = accounts.find(tx, grant.username.strip()).id if grant.username else None
+    student = directory.identify(tx, grant.student) if grant.student else None
+    user_id = student.id if student else None
     whose = {"assignment_id": assignment.id, "user_id": user_id, "section": grant.section or None}
     minutes = grant.extra_minutes
     if earlier := tx.sql.first(select(extensions).filter_by(**whose)):
@@ -66,6 +68,7 @@ def extend(tx: Tx, assignment_id: int, grant: Grant) -> None:
     what += f" to {times.show(due_at, tx.info.zone)}" if due_at else ""
     what += f", with {minutes} extra minutes" if minutes else ""
     audit.record(tx, f"{what}.", about=user_id)
+    return student.name if student else f"section {grant.section}"
 
 
 def _granted(tx: Tx, assignment_id: int) -> Sequence[AnyRow]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select, true
 
 from app.db.sql import AnyRow
 from app.db.tables.corrections import flags
@@ -18,6 +18,7 @@ MOST_OPEN = 20
 SHOWN = 200
 
 _WITH_OWNER = flags.join(variants).join(account_rows)
+_OPEN_COUNT = select(func.count()).select_from(_WITH_OWNER).where(flags.c.resolved_at.is_(None))
 
 
 def _checked(message: str) -> str:
@@ -34,8 +35,7 @@ def report(tx: Tx, variant_id: int, message: str) -> None:
         raise UserError("Say what seems wrong, so that staff know where to look.")
     if tx.sql.first(select(flags.c.id).filter_by(variant_id=variant_id, message=message)):
         return
-    waiting = select(func.count()).select_from(_WITH_OWNER).where(flags.c.resolved_at.is_(None))
-    if tx.sql.scalar(waiting.where(variants.c.user_id == tx.user.id)) >= MOST_OPEN:
+    if tx.sql.scalar(_OPEN_COUNT.where(variants.c.user_id == tx.user.id)) >= MOST_OPEN:
         raise UserError(f"You have {MOST_OPEN} reports waiting. Wait for staff to answer those.")
     tx.sql.insert(flags, variant_id=variant_id, message=message, at=tx.now)
 
@@ -44,16 +44,25 @@ def on_variant(tx: Tx, variant_id: int) -> Sequence[AnyRow]:
     return tx.sql.all(select(flags).filter_by(variant_id=variant_id).order_by(flags.c.id))
 
 
+def _in_reach(tx: Tx) -> ColumnElement[bool]:
+    return true() if tx.user.is_instructor else students_of(tx.user)
+
+
+def open_count(tx: Tx) -> int:
+    return int(tx.sql.scalar(_OPEN_COUNT.where(_in_reach(tx))))
+
+
 @reads(Role.ASSISTANT)
 def reported(tx: Tx) -> Sequence[AnyRow]:
     """Open ones first, then the newest."""
     query = (
         select(flags, variants.c.item_id, account_rows.c.name, account_rows.c.username)
         .select_from(_WITH_OWNER)
+        .where(_in_reach(tx))
         .order_by(flags.c.resolved_at.is_not(None), flags.c.id.desc())
         .limit(SHOWN)
     )
-    return tx.sql.all(query if tx.user.is_instructor else query.where(students_of(tx.user)))
+    return tx.sql.all(query)
 
 
 @writes(Role.ASSISTANT)

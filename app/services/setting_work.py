@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import bindparam, case, exists, func, select
 
 from app.db.tables.assessment import assignments, overrides, standings
 from app.db.tables.people import accounts as account_rows
@@ -13,6 +13,7 @@ from app.services import accounts, audit, coursework, derived, times
 from app.services.coursework import Assignment
 from app.services.people import Role, students_of
 from app.services.use_case import Tx, reads, writes
+from app.services.written import marking
 
 MOST_POINTS = 1000
 MOST_ATTEMPTS = 100
@@ -23,19 +24,26 @@ LONGEST_QUIZ_MINUTES = 24 * 60
 class Uptake:
     assignment: Assignment
     begun: int
+    # Of those with nothing left to mark.
     mean_points: float | None
+    to_mark: int
 
 
 @reads(Role.ASSISTANT)
 def uptake(tx: Tx) -> list[Uptake]:
+    waits = standings.c.user_id.in_(bindparam("waiting", expanding=True))
     query = (
-        select(standings.c.assignment_id, func.count(), func.avg(standings.c.points))
+        select(
+            func.count(), func.avg(case((~waits, standings.c.points))), func.count(case((waits, 1)))
+        )
         .join_from(standings, account_rows)
-        .where(students_of(tx.user))
-        .group_by(standings.c.assignment_id)
+        .where(students_of(tx.user), standings.c.assignment_id == bindparam("id"))
     )
-    found = {key: (begun, mean) for key, begun, mean in tx.sql.all(query)}
-    return [Uptake(each, *found.get(each.id, (0, None))) for each in coursework.load_all(tx)]
+    unsettled = marking.unsettled(tx)
+    return [
+        Uptake(each, *tx.sql.run(query, id=each.id, waiting=list(unsettled[each.id])).one())
+        for each in coursework.load_all(tx)
+    ]
 
 
 load = reads(Role.ASSISTANT)(coursework.load)

@@ -8,6 +8,7 @@ from app.services import derived
 from app.services.demo import populate
 from app.services.people import Role
 from tests.support.coursework import add_exercise, assign
+from tests.support.rosters import import_list
 
 # The target is 8. Discounting the reward too gives 8.1.
 CLASSIC = "/exercises/q-late-update?classic=1"
@@ -112,8 +113,8 @@ def test_an_exercise_that_the_strong_miss_and_the_weak_pass_is_flagged(room):
         for name in ("fair", "also", "odd"):
             student.answer(f"/exercises/{name}", value="1" if strong != (name == "odd") else "5")
     text = room.instructor().get("/staff/exercises").text
-    assert "Fair 20 50% 1.0 +1.00" in text
-    assert "Odd 20 50% 1.0 -1.00 Check its wording" in text
+    assert "Fair Q-learning 20 50% 1.0 +1.00" in text
+    assert "Odd Q-learning 20 50% 1.0 -1.00 Check its wording" in text
 
 
 def summaries(tx):
@@ -135,3 +136,12 @@ def test_summaries_kept_in_step_equal_those_rebuilt_from_the_history(room):
     room.within(derived.rebuild)
     assert len(kept) > 200
     assert room.within(summaries) == kept
+
+
+def test_until_somebody_answers_the_overview_says_what_is_left_to_set_up(room):
+    teacher = room.instructor()
+    assert teacher.get("/staff").soup.select_one("main .primary").text == "Upload a class list"
+    import_list(teacher, "ana@example.edu")
+    assert teacher.get("/staff").soup.select_one("main .primary").text == "Invite them"
+    room.person("ben").answer(CLASSIC, target="8")
+    assert "Students who answered 1 of 2" in teacher.get("/staff").text

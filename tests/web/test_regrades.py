@@ -26,7 +26,7 @@ def term(room):
 
 def test_a_preview_changes_nothing(term):
     teacher, points = term
-    assert "Up 18 Down 8 Unchanged 4" in teacher.get(REGRADE).text
+    assert "Would rise 18 Would fall 8 Unchanged 4" in teacher.get(REGRADE).text
     assert points() == [0, 10, 0]
 
 

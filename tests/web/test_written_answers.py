@@ -6,7 +6,8 @@ from PIL import Image
 from app.services import coursework, derived
 from app.services.people import Role
 from app.services.written import demo, marking
-from tests.support.coursework import assign, points_of
+from tests.support.coursework import add_exercise, assign, points_of
+from tests.support.rosters import exported, points_exported
 
 QUESTION = "exam-advanced-q"
 RUBRIC, OUTLINE = "Explains what causes that weakness", "Split the two jobs"
@@ -226,3 +227,26 @@ def test_the_demonstration_has_answers_to_mark(room, teacher):
     for _ in range(2):
         room.call(demo.add_simulated_answers)
     assert "6 answers waiting" in teacher.get("/staff/marking").text
+
+
+def test_a_score_that_awaits_marking_is_never_passed_off_as_final(room, teacher, ada):
+    add_exercise(room, "one", value="1")
+    homework = assign(teacher, {QUESTION: 7, "one": 2})
+    for student in (ada, room.person("ben")):
+        student.answer(f"/exercises/one?assignment={homework}", value="1")
+    desk = desk_of(write(ada, assignment=homework))
+    room.wait(days=30)
+
+    assert points_exported(teacher) == {"ada": ["", "", "Homework"], "ben": ["2", "2", ""]}
+    for layout in ("canvas", "moodle", "blackboard", "brightspace"):
+        assert ["2" in row for row in exported(teacher, layout)[-2:]] == [False, True]
+    assert exported(teacher, "canvas", unmarked_as_zero=1)[-2][-1] == "2"
+    assert "Ada A To mark 2" in teacher.get("/staff/gradebook").text
+    assert teacher.get("/staff/behind").text.count("Scored 2 of 9") == 1
+
+    void = f"/staff/assignments/{homework}/void"
+    teacher.post(void, {"item": QUESTION, "void": "yes"})
+    assert points_exported(teacher)["ada"] == ["2", "2"]
+    teacher.post(void, {"item": QUESTION, "void": "no"})
+    teacher.send(teacher.get(desk), {"point": ["0", "1", "2"]})
+    assert points_exported(teacher)["ada"] == ["5", "5"]

@@ -14,6 +14,7 @@ from app.services import coursework
 from app.services.dashboards.scope import Scope
 from app.services.people import Role
 from app.services.use_case import Tx, reads
+from app.services.written import marking
 
 QUIET_DAYS = 7
 FEWEST_FIRST_TRIES = 8
@@ -80,13 +81,13 @@ def _struggles(tx: Tx, scope: Scope) -> list[tuple[int, str]]:
 
 def _missed_work(tx: Tx, sections: dict[int, str | None]) -> list[tuple[int, str]]:
     past = [each for each in coursework.load_all(tx) if each.due_at < tx.now and each.possible]
-    signs = []
+    signs, unsettled = [], marking.unsettled(tx)
     for assignment in past[-RECENT_ASSIGNMENTS:]:
         earned = tx.sql.pairs(
             select(standings.c.user_id, standings.c.points).filter_by(assignment_id=assignment.id)
         )
         running = select(extensions).filter_by(assignment_id=assignment.id)
-        excused = {
+        excused = unsettled[assignment.id] | {
             row.user_id or row.section
             for row in tx.sql.all(running.where(extensions.c.due_at >= tx.now))
         }

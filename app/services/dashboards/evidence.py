@@ -15,6 +15,7 @@ from app.services.people import Role, User
 from app.services.record import Attempts
 from app.services.study.standing import Standing, standing_of
 from app.services.use_case import Tx, reads
+from app.services.written import marking
 
 
 @reads(Role.ASSISTANT, slow=True)
@@ -43,6 +44,8 @@ class Dossier:
     student: User
     standing: Standing
     assignments: list[Summary]
+    # The ids of those in which a written answer has yet to be marked.
+    to_mark: set[int]
     attempts: Attempts
 
 
@@ -53,5 +56,6 @@ def student(tx: Tx, username: str, item_id: str | None, before: int | None) -> D
         found,
         standing_of(tx, found.id),
         assignments.summaries_of(tx, found),
+        {key for key, whose in marking.unsettled(tx, found.id).items() if whose},
         record.attempts_of(tx, found.id, item_id, before),
     )

@@ -11,10 +11,11 @@ from app.db.tables.people import accounts
 from app.db.tables.totals import daily_items, daily_students
 from app.db.tables.work import progress
 from app.exercises import Exercise
+from app.services import coursework
 from app.services.dashboards.scope import Scope
-from app.services.people import Role
+from app.services.people import Role, students_of
+from app.services.roster import links
 from app.services.use_case import Tx, reads
-from app.services.written import marking
 
 STUDENTS_A_PAGE = 25
 
@@ -24,7 +25,25 @@ class Activity:
     enrolled: int
     active: int
     answers_by_day: dict[date, int]
-    to_mark: int
+
+
+@dataclass(frozen=True)
+class FirstSteps:
+    students: int
+    uninvited: int
+    assignments: int
+
+
+@reads(Role.ASSISTANT, slow=True)
+def first_steps(tx: Tx) -> FirstSteps | None:
+    """How far setting up has got, or None once any student has answered."""
+    if tx.sql.first(select(daily_items.c.day).limit(1)):
+        return None
+    return FirstSteps(
+        tx.sql.scalar(select(func.count()).select_from(accounts).where(students_of(tx.user))),
+        len(links.to_invite(tx, again=False)),
+        len(coursework.load_all(tx)),
+    )
 
 
 @reads(Role.ASSISTANT, slow=True)
@@ -45,7 +64,6 @@ def activity(tx: Tx, scope: Scope) -> Activity:
         tx.sql.scalar(enrolled),
         tx.sql.scalar(enrolled.where(answered)),
         tx.sql.pairs(by_day),
-        marking.waiting_count(tx),
     )
 
 

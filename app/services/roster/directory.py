@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,13 +12,14 @@ from app.db.sql import AnyRow
 from app.db.tables.integrations import identities
 from app.db.tables.people import accounts as account_rows
 from app.db.tables.work import progress
-from app.errors import NotFoundError
+from app.errors import NotFoundError, UserError
 from app.integrations.headings import fold
 from app.services import accounts
-from app.services.people import Role, students_of
+from app.services.people import Role, User, students_of
 from app.services.use_case import Tx, reads
 
 PAGE = 100
+MOST_SUGGESTED = 5
 # In `lms_ids`: usernames under which class lists have an account, where its own is another.
 ALIASES = "listed_as"
 
@@ -115,6 +117,25 @@ def listing(tx: Tx, search: Search, group: Group) -> tuple[Found, dict[Group, in
         if each is not Group.STAFF or tx.user.is_instructor
     }
     return find_all(tx, search, group), sizes
+
+
+def identify(tx: Tx, typed: str) -> User:
+    """By username, or else by a student's whole name, address or id."""
+    typed = typed.strip()
+    with suppress(NotFoundError):
+        return accounts.find(tx, typed)
+    near = find_all(tx, Search(typed)).everyone
+    exact = [
+        row
+        for row in near
+        if fold(typed) == fold(row.name) or typed == row.student_id or typed.lower() == row.email
+    ]
+    if len(exact) == 1:
+        return accounts.find(tx, exact[0].id)
+    if not near:
+        raise NotFoundError(f"There is no student “{typed}” among those you can see.")
+    choices = ", ".join(f"{row.username} ({row.name})" for row in (exact or near)[:MOST_SUGGESTED])
+    raise UserError(f"Give the username of the student you mean, such as {choices}.")
 
 
 def details(tx: Tx, username: str) -> AnyRow:

@@ -1,6 +1,6 @@
-"""How far one student has got, and how far the class has."""
+"""How far one student has got."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -8,22 +8,19 @@ from functools import cached_property
 
 from sqlalchemy import bindparam, select
 
-from app.db.tables.people import accounts as account_rows
-from app.db.tables.study import mastery
 from app.db.tables.totals import daily_students
 from app.exercises import Topic, Unit
 from app.mastery import tracing
 from app.mastery.learner import Ladder, Learner, readiness
 from app.mastery.tracing import Stage
-from app.services import accounts, record
-from app.services.people import Role, students_of
+from app.services import record
+from app.services.people import Role
 from app.services.study import scripts
-from app.services.study.learners import learner_of, open_ladders
+from app.services.study.learners import learner_of
 from app.services.study.scripts import Result
 from app.services.use_case import Tx, reads
 
 ACTIVITY_WEEKS = 12
-_STAGES = {stage[0]: stage for stage in Stage}
 _ANSWERS_BY_DAY = select(daily_students.c.day, daily_students.c.submissions).where(
     daily_students.c.user_id == bindparam("user_id"),
     daily_students.c.day.between(bindparam("since"), bindparam("until")),
@@ -113,64 +110,3 @@ def _monday(day: date) -> date:
 @reads(Role.STUDENT)
 def own_standing(tx: Tx) -> Standing:
     return standing_of(tx, tx.user.id)
-
-
-@dataclass(frozen=True, slots=True)
-class StudentStanding:
-    username: str
-    name: str
-    stages: Counter[Stage]
-    readiness: float
-
-
-@dataclass(frozen=True)
-class ClassStanding:
-    sections: list[str]
-    # For each topic and level, how many students are at each stage.
-    topics: list[tuple[Topic, dict[int, Counter[Stage]]]]
-    # The least ready first.
-    students: list[StudentStanding]
-
-    @property
-    def bands(self) -> list[int]:
-        """How many students are in each tenth of readiness."""
-        counts = Counter(min(9, int(student.readiness * 10)) for student in self.students)
-        return [counts[band] for band in range(10)]
-
-
-@reads(Role.ASSISTANT, slow=True)
-def class_standing(tx: Tx, section: str | None = None) -> ClassStanding:
-    ladders = {id: ladder for id, ladder in open_ladders(tx).items() if ladder.rungs}
-    enrolled = students_of(tx.user, section)
-    people = select(account_rows.c.id, account_rows.c.username, account_rows.c.name)
-    roll = tx.sql.all(people.where(enrolled).order_by(account_rows.c.username))
-    stored = select(mastery.c.user_id, mastery.c.topic_id, mastery.c.stages).join(account_rows)
-
-    # A class has few distinct rows, so each is taken apart once.
-    alike: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-    for user_id, topic_id, initials in tx.sql.all(stored.where(enrolled)):
-        if topic_id in ladders:
-            alike[topic_id, initials].append(user_id)
-    by_level = {id: {level: Counter[Stage]() for level in ladders[id].rungs} for id in ladders}
-    by_student: defaultdict[int, str] = defaultdict(str)
-    for (topic_id, initials), user_ids in alike.items():
-        for level, counts in by_level[topic_id].items():
-            counts[_STAGES[initials[level - 1]]] += len(user_ids)
-        in_course = "".join(initials[level - 1] for level in by_level[topic_id])
-        for user_id in user_ids:
-            by_student[user_id] += in_course
-
-    for levels in by_level.values():
-        for counts in levels.values():
-            counts[Stage.NEW] += len(roll) - counts.total()
-    total = sum(len(levels) for levels in by_level.values())
-    students = []
-    for user_id, username, name in roll:
-        counts = Counter({stage: by_student[user_id].count(i) for i, stage in _STAGES.items()})
-        counts[Stage.NEW] += total - counts.total()
-        students.append(StudentStanding(username, name, counts, readiness(counts)))
-    return ClassStanding(
-        accounts.sections(tx),
-        [(ladders[id].topic, levels) for id, levels in by_level.items()],
-        sorted(students, key=lambda student: student.readiness),
-    )

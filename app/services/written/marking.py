@@ -8,13 +8,12 @@ from sqlalchemy import ColumnElement, Select, Table, exists, func, select
 
 from app.db.sql import AnyRow
 from app.db.tables.assessment import overrides
-from app.db.tables.corrections import flags
 from app.db.tables.people import accounts as account_rows
 from app.db.tables.work import drafts, grades, variants
 from app.db.tables.written import written_answers
 from app.errors import ForbiddenError, UserError
 from app.grading import Mark
-from app.services import audit, coursework, derived
+from app.services import audit, coursework, derived, flags
 from app.services import work as history
 from app.services.people import USER_COLUMNS, Role, User, students_of
 from app.services.use_case import Tx, reads, writes
@@ -30,6 +29,14 @@ _ORDER = (variants.c.context, variants.c.item_id, variants.c.id)
 
 
 @dataclass(frozen=True)
+class Backlog:
+    """What waits for staff: written answers in assignments, and reported problems."""
+
+    answers: int
+    reports: int
+
+
+@dataclass(frozen=True)
 class Queue:
     waiting: Sequence[AnyRow]
     waiting_count: int
@@ -37,7 +44,6 @@ class Queue:
     # Titles by context.
     assignments: dict[str, str]
     drafts_left: int
-    open_flags: int
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,18 @@ def waiting_count(tx: Tx, for_credit: bool = True) -> int:
     return _count(tx, _answers(tx, for_credit).where(_WAITS))
 
 
+def unsettled(tx: Tx, only_user: int | None = None) -> dict[int, set[int]]:
+    """By assignment, the students whose points may yet rise when staff mark an answer."""
+    query = UNSETTLED.add_columns(variants.c.item_id)
+    waiting = tx.sql.all(query.where(variants.c.user_id == only_user) if only_user else query)
+    found = {}
+    for assignment in coursework.load_all(tx):
+        context = assignment.context
+        counted = {(context, item.id) for item in assignment.items if item.points and not item.void}
+        found[assignment.id] = {user_id for user_id, *item in waiting if tuple(item) in counted}
+    return found
+
+
 def awaited(tx: Tx, assignment: coursework.Assignment, user_id: int) -> set[str]:
     """The items that a student has handed in, and that staff have yet to mark."""
     theirs = select(variants.c.item_id).filter_by(user_id=user_id, context=assignment.context)
@@ -92,18 +110,20 @@ def awaited(tx: Tx, assignment: coursework.Assignment, user_id: int) -> set[str]
 
 
 @reads(Role.ASSISTANT, slow=True)
+def backlog(tx: Tx) -> Backlog:
+    return Backlog(waiting_count(tx), flags.open_count(tx))
+
+
+@reads(Role.ASSISTANT, slow=True)
 def queue(tx: Tx, for_credit: bool) -> Queue:
     found = _answers(tx, for_credit)
     newest = written_answers.c.handed_in_at.desc()
-    reports = select(flags.c.id).select_from(flags.join(variants).join(account_rows))
-    reports = reports if tx.user.is_instructor else reports.where(students_of(tx.user))
     return Queue(
         tx.sql.all(found.where(_WAITS).order_by(*_ORDER).limit(SHOWN)),
         waiting_count(tx, for_credit),
         tx.sql.all(found.where(~_WAITS).order_by(newest).limit(SHOWN)),
         {assignment.context: assignment.title for assignment in coursework.load_all(tx)},
         len(_drafts_left(tx)),
-        _count(tx, reports.where(flags.c.resolved_at.is_(None))),
     )
 
 

@@ -41,13 +41,13 @@ async def extend(visit: SignedIn, assignment_id: Id) -> Response:
             visit.whole("days", "the days"),
             visit.whole("extra_minutes", "the extra minutes") or 0,
         )
-        await allowances.extend(visit.caller, assignment_id, grant)
+        whom = await allowances.extend(visit.caller, assignment_id, grant)
     except UserError as error:
         return await _assignment(visit, assignment_id, error)
     note = (times.clock_change_note(wall, zone) if wall else None) or ""
     return visit.redirect(
         f"/staff/assignments/{assignment_id}",
-        f"Extended. It also applies to work already handed in. {note}",
+        f"Extended for {whom}. It also applies to work already handed in. {note}",
     )
 
 

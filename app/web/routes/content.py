@@ -1,6 +1,7 @@
 """Staff's view of the content: broken files, previews and regrades."""
 
 import asyncio
+import shlex
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
@@ -11,7 +12,7 @@ from app.errors import NotFoundError, UserError
 from app.services import authoring, catching_up, practice, regrading
 from app.services.people import Role
 from app.web.parameters import Id
-from app.web.visit import LARGEST_ID, SignedIn
+from app.web.visit import LARGEST_ID, SignedIn, Visit
 
 
 @asynccontextmanager
@@ -24,6 +25,23 @@ async def _lifespan(site: FastAPI) -> AsyncIterator[None]:
 
 
 router = APIRouter(lifespan=_lifespan)
+
+
+def _exercise_page(visit: Visit, template: str, item_id: str, **context: object) -> Response:
+    """It can say how to change the exercise: in the course's own file, or in a new copy."""
+    exercise, folder = (
+        practice.find_item(visit.caller, item_id),
+        visit.caller.tutor.settings.local_content,
+    )
+    file = folder.resolve() / exercise.unit / exercise.topic / f"{exercise.id}.md"
+    return visit.page(
+        template,
+        200,
+        exercise=exercise,
+        own_file=file if file.is_file() else None,
+        data_folder=shlex.quote(str(folder.parent.resolve())),
+        **context,
+    )
 
 
 @router.get("/staff/content")
@@ -52,9 +70,10 @@ async def preview(
         raise
     except UserError as failure:
         error = failure
-    return visit.page(
+    return _exercise_page(
+        visit,
         "staff/content/preview.html",
-        exercise=practice.find_item(visit.caller, item_id),
+        item_id,
         preview=shown,
         error=error,
         seed=seed,
@@ -65,10 +84,11 @@ async def preview(
 
 @router.get("/staff/regrades/{item_id}")
 async def regrade_preview(visit: SignedIn, item_id: str) -> Response:
-    return visit.page(
+    return _exercise_page(
+        visit,
         "staff/content/regrade.html",
+        item_id,
         outcome=await regrading.preview(visit.caller, item_id),
-        exercise=practice.find_item(visit.caller, item_id),
         past=await regrading.past(visit.caller, item_id),
     )
 

@@ -8,10 +8,19 @@ from fastapi import APIRouter, Query, Response
 from app.errors import NotFoundError, UserError
 from app.figures import Figure, bars
 from app.services import setup
-from app.services.dashboards import behind, difficulty, evidence, live, misconceptions, overview
+from app.services.dashboards import (
+    behind,
+    difficulty,
+    evidence,
+    live,
+    mastery,
+    misconceptions,
+    overview,
+)
 from app.services.dashboards import scope as scopes
 from app.services.dashboards.scope import Scope
 from app.services.lti.grades import unsent_count
+from app.services.written import marking
 from app.web.parameters import OptionalId
 from app.web.visit import SignedIn, Visit, with_query
 
@@ -38,6 +47,9 @@ async def class_overview(
     visit: SignedIn, topic: str = "", page: Annotated[int, Query(ge=1, le=10_000)] = 1
 ) -> Response:
     caller, scope = visit.caller, await _scope(visit, WEEK)
+    if steps := await overview.first_steps(caller):
+        join_code = await setup.join_code(caller)
+        return visit.page("staff/dashboards/first-steps.html", steps=steps, join_code=join_code)
     activity = await overview.activity(caller, scope)
     hardest = await difficulty.hardest_first(caller, scope)
     items, topics = caller.course.exercises, caller.course.topics
@@ -60,7 +72,7 @@ async def class_overview(
         page=page,
         pages=-(-activity.enrolled // overview.STUDENTS_A_PAGE),
         unsent=await unsent_count(caller),
-        join_code=await setup.join_code(caller),
+        backlog=await marking.backlog(caller),
     )
 
 
@@ -112,6 +124,25 @@ async def falling_behind(visit: SignedIn) -> Response:
     scope = await _scope(visit, WEEK)
     concerns = await behind.concerns(visit.caller, scope)
     return visit.page("staff/dashboards/behind.html", scope=scope, concerns=concerns)
+
+
+@router.get("/staff/mastery")
+async def class_mastery(visit: SignedIn, section: str = "", everyone: bool = False) -> Response:
+    found = await mastery.class_standing(visit.caller, section or None)
+    spread = bars(
+        [f"{tenth * 10}%" for tenth in range(10)],
+        found.bands,
+        title="Students by readiness",
+        x_label="Readiness, from",
+        y_label="Students",
+    )
+    return visit.page(
+        "staff/dashboards/mastery.html",
+        found=found,
+        spread=spread,
+        section=section,
+        everyone=everyone,
+    )
 
 
 @router.get("/staff/live")

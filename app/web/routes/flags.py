@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from app.services import flags
+from app.services.written import marking
 from app.web.parameters import Id
 from app.web.visit import SignedIn
 
@@ -17,7 +18,8 @@ async def report(visit: SignedIn, variant_id: Id) -> Response:
 
 @router.get("/staff/flags")
 async def reported(visit: SignedIn) -> Response:
-    return visit.page("staff/flags.html", flags=await flags.reported(visit.caller))
+    found, backlog = await flags.reported(visit.caller), await marking.backlog(visit.caller)
+    return visit.page("staff/marking/flags.html", flags=found, backlog=backlog)
 
 
 @router.post("/staff/flags/{flag_id}")

@@ -20,8 +20,10 @@ async def show(visit: SignedIn, search: Searched) -> Response:
 
 
 @router.get("/staff/gradebook/export")
-async def export(visit: SignedIn, format: str = "csv", section: str = "") -> Response:
-    file = await gradebook.export(visit.caller, format, section)
+async def export(
+    visit: SignedIn, format: str = "csv", section: str = "", unmarked_as_zero: bool = False
+) -> Response:
+    file = await gradebook.export(visit.caller, format, section, unmarked_as_zero)
     return visit.download(file.body, file.filename, file.media_type)
 
 

@@ -1,4 +1,4 @@
-"""A student's own mastery, mistakes and data; and the class's mastery, for staff."""
+"""A student's own mastery, mistakes and data."""
 
 from fastapi import APIRouter, Response
 
@@ -30,18 +30,3 @@ async def download(visit: SignedIn) -> Response:
 @router.get("/mistakes")
 async def own_mistakes(visit: SignedIn) -> Response:
     return visit.page("study/mistakes.html", mistakes=await mistakes.own_mistakes(visit.caller))
-
-
-@router.get("/staff/mastery")
-async def class_mastery(visit: SignedIn, section: str = "", everyone: bool = False) -> Response:
-    found = await standing.class_standing(visit.caller, section or None)
-    spread = bars(
-        [f"{tenth * 10}%" for tenth in range(10)],
-        found.bands,
-        title="Students by readiness",
-        x_label="Readiness, from",
-        y_label="Students",
-    )
-    return visit.page(
-        "staff/mastery.html", found=found, spread=spread, section=section, everyone=everyone
-    )

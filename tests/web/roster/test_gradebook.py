@@ -168,3 +168,16 @@ def test_the_research_export_has_every_marked_part_and_nothing_personal(
     for personal in ("anastasia", "tuesday", "4242424242", "2027-"):
         assert personal not in page.html.lower()
     assert codes[0] not in teacher.post("/staff/gradebook/attempts").html
+
+
+def test_an_extension_finds_its_student_by_name_or_id_but_never_guesses(room, teacher, homework):
+    import_list(teacher, "Username,Name,ID\nwn1,Wei Ng,01\nwn2,Wei Ng,02\nzm,Zoë Müller,03")
+
+    def extend(typed):
+        return teacher.post("/staff/assignments/1/extensions", {"username": typed, "days": "1"})
+
+    assert "wn1 (Wei Ng), wn2 (Wei Ng)" in extend("Wei Ng").text
+    assert extend("Zoe").status == 422
+    extend("zoe muller")
+    links = extend("02").soup.select("[aria-label=Extensions] th a")
+    assert [link["href"].rpartition("/")[2] for link in links] == ["zm", "wn2"]
