@@ -11,24 +11,11 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from app.errors import UserError
 
 
-class Environment(BaseSettings):
-    """Settings from QTUTOR_* variables. Each must be in docs/hosting.md."""
+class Settings(BaseSettings):
+    """From QTUTOR_* variables. Each must be in docs/hosting.md."""
 
     model_config = SettingsConfigDict(env_prefix="QTUTOR_", env_ignore_empty=True)
 
-    @classmethod
-    def read(cls, **given: Any) -> Self:
-        try:
-            return cls(**given)
-        except ValidationError as error:
-            # The value is left out, since it may hold a password.
-            first = error.errors()[0]
-            name = f"{cls.model_config['env_prefix']}{first['loc'][0]}".upper()
-            reason = first["msg"].removeprefix("Value error, ").replace("Input", "It", 1)
-            raise UserError(f"{name} is not valid. {reason}.") from None
-
-
-class Settings(Environment):
     data: Path = Path("data")
     host: str = "127.0.0.1"
     # The address at which students reach the course, such as https://example.edu/rl.
@@ -44,6 +31,17 @@ class Settings(Environment):
     lab_workers: int = Field(default=2, ge=1, le=64)
     # Compile the labs in the background at start-up, so that the first run does not wait.
     lab_warm_up: bool = True
+
+    @classmethod
+    def read(cls, **given: Any) -> Self:
+        try:
+            return cls(**given)
+        except ValidationError as error:
+            # The value is left out, since it may hold a password.
+            first = error.errors()[0]
+            name = f"{cls.model_config['env_prefix']}{first['loc'][0]}".upper()
+            reason = first["msg"].removeprefix("Value error, ").replace("Input", "It", 1)
+            raise UserError(f"{name} is not valid. {reason}.") from None
 
     @field_validator("public_url")
     @classmethod

@@ -1,8 +1,12 @@
-"""OpenID Connect's code flow, with discovery and PKCE. authlib is imported on first use."""
+"""OpenID Connect: what an LTI launch shares with it, then the code flow with discovery and PKCE.
 
+authlib is imported on first use.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -11,9 +15,6 @@ from app.integrations import remote
 from app.integrations.persons import Described, Person
 from app.integrations.remote import RemoteError, Url
 from app.integrations.signing import Expected, Verifier
-
-if TYPE_CHECKING:
-    from authlib.integrations.httpx_client import AsyncOAuth2Client
 
 DISCOVERY = "/.well-known/openid-configuration"
 
@@ -25,6 +26,18 @@ class Discovered(BaseModel):
     jwks_uri: Url
     userinfo_endpoint: Url | None = None
     token_endpoint_auth_methods_supported: list[str] = ["client_secret_basic"]
+
+
+def authentication_url(endpoint: str, **parameters: str) -> str:
+    from authlib.common.urls import add_params_to_uri
+
+    return add_params_to_uri(endpoint, parameters)
+
+
+def check_not_refused(reply: Mapping[str, str], by: str) -> None:
+    if reply.get("error"):
+        reason = remote.one_line(reply.get("error_description") or reply["error"], 200)
+        raise ForbiddenError(f"{by} did not log you in ({reason}). Log in there, and try again.")
 
 
 @dataclass(frozen=True)
@@ -52,6 +65,11 @@ def read_discovery(document: object, issuer: str) -> Discovered:
     return found
 
 
+class _Tokens(BaseModel):
+    id_token: str
+    access_token: str = ""
+
+
 @dataclass(frozen=True)
 class Flow:
     """One person's log-in."""
@@ -62,21 +80,29 @@ class Flow:
     nonce: str
     code_verifier: str
 
-    async def address(self, state: str) -> str:
-        async with self._client() as client:
-            url, _ = client.create_authorization_url(
-                self.endpoints.authorization_endpoint, state, self.code_verifier, nonce=self.nonce
-            )
-        return url
+    def address(self, state: str) -> str:
+        from authlib.oauth2.rfc7636 import create_s256_code_challenge
+
+        return authentication_url(
+            self.endpoints.authorization_endpoint,
+            scope="openid profile email",
+            response_type="code",
+            client_id=self.provider.client_id,
+            redirect_uri=self.callback,
+            state=state,
+            nonce=self.nonce,
+            code_challenge=create_s256_code_challenge(self.code_verifier),
+            code_challenge_method="S256",
+        )
 
     async def person(self, code: str, verifier: Verifier, now: datetime) -> Person:
         provider, endpoints = self.provider, self.endpoints
         tokens = await self._exchange(code)
         expected = Expected(provider.issuer, provider.client_id, self.nonce, endpoints.jwks_uri)
-        claims = await verifier.claims(str(tokens.get("id_token")), expected, now)
+        claims = await verifier.claims(tokens.id_token, expected, now)
         wanted = {"name", "email", "email_verified", provider.login_claim or "sub"}
         if endpoints.userinfo_endpoint and not wanted <= claims.keys():
-            headers = remote.bearer(str(tokens.get("access_token")))
+            headers = remote.bearer(tokens.access_token)
             more = await remote.request_json("GET", endpoints.userinfo_endpoint, headers=headers)
             claims = _completed(claims, more)
         described = Described.model_validate(claims)
@@ -90,36 +116,27 @@ class Flow:
         }
         return remote.parsed(Person, details, "The provider's token")
 
-    async def _exchange(self, code: str) -> dict[str, Any]:
-        from authlib.common.errors import AuthlibBaseError
+    async def _exchange(self, code: str) -> _Tokens:
+        from authlib.integrations.httpx_client import OAuth2ClientAuth
 
-        url = self.endpoints.token_endpoint
-        try:
-            with remote.reaching(url):
-                async with self._client() as client:
-                    return await client.fetch_token(
-                        url, code=code, code_verifier=self.code_verifier
-                    )
-        except (AuthlibBaseError, ValueError) as error:
-            raise RemoteError(
-                f"The provider gave no token ({remote.one_line(str(error), 200)}). Try again. "
-                "If it keeps happening, an instructor should check the client ID and secret."
-            ) from error
-
-    def _client(self) -> "AsyncOAuth2Client":
-        from authlib.integrations.httpx_client import AsyncOAuth2Client
-
+        url, secret = self.endpoints.token_endpoint, self.provider.client_secret
         offered = self.endpoints.token_endpoint_auth_methods_supported
         method = "client_secret_basic" if "client_secret_basic" in offered else "client_secret_post"
-        return AsyncOAuth2Client(
-            self.provider.client_id,
-            self.provider.client_secret or None,
-            token_endpoint_auth_method=method if self.provider.client_secret else "none",
-            scope="openid profile email",
-            redirect_uri=self.callback,
-            code_challenge_method="S256",
-            **remote.client_options(),
-        )
+        auth = OAuth2ClientAuth(self.provider.client_id, secret, method if secret else "none")
+        form = {
+            "grant_type": "authorization_code",
+            "code": code,
+            "code_verifier": self.code_verifier,
+            "redirect_uri": self.callback,
+        }
+        try:
+            reply = await remote.request_json("POST", url, data=form, auth=auth)
+        except RemoteError as error:
+            raise RemoteError(
+                "The provider gave no token. Try again, and if it keeps happening, an instructor "
+                f"should check the client ID and secret. {error}"
+            ) from error
+        return remote.parsed(_Tokens, reply, "The provider's token")
 
 
 def _completed(claims: dict[str, Any], userinfo: object) -> dict[str, Any]:

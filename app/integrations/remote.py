@@ -2,14 +2,13 @@
 
 import asyncio
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
 from ssl import SSLContext
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ValidationError
 
@@ -58,12 +57,6 @@ def checked_url(url: str, what: str = "An address") -> str:
 Url = Annotated[str, AfterValidator(checked_url)]
 
 
-def with_parameters(url: str, parameters: Mapping[str, str]) -> str:
-    parts = urlsplit(url)
-    query = "&".join(filter(None, [parts.query, urlencode(parameters)]))
-    return parts._replace(query=query).geturl()
-
-
 def parsed(model: type[Model], data: object, what: str) -> Model:
     try:
         return model.model_validate(data)
@@ -93,38 +86,19 @@ def _trusted_certificates() -> SSLContext:
     return httpx2.create_ssl_context()
 
 
-def client_options() -> dict[str, Any]:
-    return {
-        "verify": _trusted_certificates(),
-        "timeout": PATIENCE_SECONDS,
-        "headers": {"user-agent": "qtutor", "accept": "application/json"},
-    }
-
-
 def new_client() -> "AsyncClient":
     import httpx2
 
-    return httpx2.AsyncClient(**client_options())
-
-
-@contextmanager
-def reaching(url: str) -> Iterator[None]:
-    """Turns a failure of the network into a message."""
-    import httpx2
-
-    host = urlsplit(url).netloc
-    try:
-        yield
-    except (TimeoutError, httpx2.TimeoutException) as error:
-        raise RemoteError(f"{host} did not answer within {PATIENCE_SECONDS:g} seconds.") from error
-    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        reason = str(error).rstrip(".") or "the connection was lost"
-        raise RemoteError(f"{host} could not be reached ({reason}).") from error
+    headers = {"user-agent": "qtutor", "accept": "application/json"}
+    # `request` limits the time of the whole exchange instead.
+    return httpx2.AsyncClient(verify=_trusted_certificates(), timeout=None, headers=headers)
 
 
 async def request(client: "AsyncClient", method: str, url: str, **options: Any) -> Reply:
-    body = bytearray()
-    with reaching(checked_url(url)):
+    import httpx2
+
+    host, body = urlsplit(checked_url(url)).netloc, bytearray()
+    try:
         async with (
             asyncio.timeout(PATIENCE_SECONDS),
             client.stream(method, url, **options) as reply,
@@ -133,14 +107,17 @@ async def request(client: "AsyncClient", method: str, url: str, **options: Any) 
                 body += chunk
                 if len(body) > LARGEST_REPLY:
                     raise RemoteError(f"The reply from {url} is too large.")
+    except TimeoutError as error:
+        raise RemoteError(f"{host} did not answer within {PATIENCE_SECONDS:g} seconds.") from error
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        reason = str(error).rstrip(".") or "the connection was lost"
+        raise RemoteError(f"{host} could not be reached ({reason}).") from error
     if not reply.is_success:
         is_page = "html" in reply.headers.get("content-type", "")
         said = "" if is_page else one_line(body.decode(errors="replace"), 300)
         status = one_line(f"{reply.status_code} {reply.reason_phrase}", 200)
-        message = f"{urlsplit(url).netloc} answered {status}. {said}"
-        raise RemoteError(message.strip(), reply.status_code)
-    following = reply.links.get("next", {}).get("url")
-    return Reply(url, bytes(body), following)
+        raise RemoteError(f"{host} answered {status}. {said}".strip(), reply.status_code)
+    return Reply(url, bytes(body), reply.links.get("next", {}).get("url"))
 
 
 async def request_json(method: str, url: str, **options: Any) -> Any:

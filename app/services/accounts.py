@@ -1,18 +1,20 @@
 """Making and finding accounts."""
 
-import hmac
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from app.db.tables.people import accounts, course_info
 from app.errors import NotFoundError, UserError
 from app.integrations.class_lists import USERNAME
 from app.services import audit, logins, passwords
 from app.services.people import USER_COLUMNS, Role, User
+from app.services.tokens import same
 from app.services.use_case import Caller, Tx, reads, writes
 
 LONGEST_NAME = 120
+
+_BY_USERNAME = select(accounts.c.id).where(accounts.c.username == bindparam("username"))
 
 
 def clean_username(typed: str) -> str:
@@ -33,9 +35,18 @@ def clean_line(typed: str, what: str) -> str:
     return line
 
 
+def is_taken(tx: Tx, username: str) -> bool:
+    return tx.sql.first(_BY_USERNAME, username=username) is not None
+
+
+def is_last_instructor(tx: Tx, user_id: int) -> bool:
+    active = select(accounts.c.id).filter_by(role=Role.INSTRUCTOR.value, dropped=False)
+    return tx.sql.run(active).scalars().all() == [user_id]
+
+
 def create(tx: Tx, username: str, name: str, role: Role, **more: Any) -> int:
     username = clean_username(username)
-    if tx.sql.first(select(accounts.c.id).where(accounts.c.username == username)):
+    if is_taken(tx, username):
         raise UserError(f"The username “{username}” is taken. Choose another, or log in with it.")
     name = clean_line(name, "a name")
     return tx.sql.insert(
@@ -62,7 +73,7 @@ def sections(tx: Tx) -> list[str]:
 
 def _check_join_code(tx: Tx, code: str) -> None:
     current = tx.sql.scalar(select(course_info.c.join_code))
-    if not current or not hmac.compare_digest(current.encode(), code.encode()):
+    if not current or not same(code, current):
         raise NotFoundError("This join link is closed or was replaced. Ask your instructor.")
 
 

@@ -1,6 +1,5 @@
 """Logging in and out. The cookie holds a random token; all else stays on the server."""
 
-import hmac
 import logging
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -14,7 +13,7 @@ from app.services import passwords
 from app.services.guessing import Guesses
 from app.services.info import INFO_COLUMNS, Info
 from app.services.people import USER_COLUMNS, VISITOR, Role, User
-from app.services.tokens import hash_token, new_token
+from app.services.tokens import hash_token, new_token, same
 from app.services.tutor import Tutor
 from app.services.use_case import Caller, Tx, caller_for, reads, writes
 
@@ -79,7 +78,7 @@ def _proof(stored: str | None) -> str:
 async def _is_right(
     caller: Caller, username: str, stored: str | None, password: str, source: Source
 ) -> bool:
-    is_known = stored and hmac.compare_digest(source.proof.encode(), _proof(stored).encode())
+    is_known = stored and same(source.proof, _proof(stored))
     queue = "known" if is_known else source.address
     check = partial(passwords.matches, stored, password)
     return await caller.tutor.part(Guesses).in_turn(username, queue, check)

@@ -10,3 +10,8 @@ def new_token() -> str:
 
 def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def same(given: str, secret: str) -> bool:
+    """Compared in a time that says nothing of the secret."""
+    return secrets.compare_digest(given.encode(), secret.encode())

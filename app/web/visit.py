@@ -76,7 +76,10 @@ class Visit:
     def source(self) -> logins.Source:
         client = self.request.client
         address = network_of(client.host) if client else ""
-        return logins.Source(address, _cookie(self.request, KNOWN_COOKIE))
+        return logins.Source(address, self.cookie(KNOWN_COOKIE))
+
+    def cookie(self, name: str) -> str:
+        return _cookie(self.request, name)
 
     def text(self, name: str) -> str:
         value = self.form.get(name, "")
@@ -118,7 +121,7 @@ class Visit:
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
         caller = self.caller
-        note = None if self.is_htmx else _cookie(self.request, NOTE_COOKIE)
+        note = None if self.is_htmx else self.cookie(NOTE_COOKIE)
         shared = {
             "visit": self,
             "user": caller.user,
@@ -135,7 +138,7 @@ class Visit:
             response.headers["retry-after"] = str(RETRY_SECONDS)
         if note:
             self.set_cookie(response, NOTE_COOKIE, "", seconds=0)
-        if _cookie(self.request, LOGIN_COOKIE) != self.token:
+        if self.cookie(LOGIN_COOKIE) != self.token:
             self.set_cookie(response, LOGIN_COOKIE, self.token)
         return response
 
@@ -176,8 +179,7 @@ class Visit:
 
 def cookie_name(settings: Settings, name: str) -> str:
     """Browsers let only an HTTPS page set a cookie with this prefix, so none can be planted."""
-    is_ours = name in (LOGIN_COOKIE, NOTE_COOKIE, KNOWN_COOKIE)
-    return f"__Secure-{name}" if is_ours and settings.is_https else name
+    return f"__Secure-{name}" if settings.is_https else name
 
 
 def _cookie(request: Request, name: str) -> str:

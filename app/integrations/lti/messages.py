@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from app.errors import ForbiddenError, UserError
-from app.integrations import remote
+from app.integrations import openid, remote
 from app.integrations.lti.platform import COLUMNS, LOGIN, PAGE, SCORES, Platform, Tool
 from app.integrations.persons import Described, Identifier, Person, Text
 from app.integrations.remote import Url
@@ -46,18 +46,18 @@ def is_for_choosing(initiation: Mapping[str, str]) -> bool:
 def authentication_url(
     platform: Platform, tool: Tool, initiation: Mapping[str, str], state: str, nonce: str
 ) -> str:
-    parameters = {
-        "scope": "openid",
-        "response_type": "id_token",
-        "response_mode": "form_post",
-        "prompt": "none",
-        "client_id": platform.client_id,
-        "redirect_uri": tool.launch_url,
-        "state": state,
-        "nonce": nonce,
-    }
-    hints = {name: value for name, value in initiation.items() if name.endswith("_hint")}
-    return remote.with_parameters(platform.login_url, parameters | hints)
+    return openid.authentication_url(
+        platform.login_url,
+        scope="openid",
+        response_type="id_token",
+        response_mode="form_post",
+        prompt="none",
+        client_id=platform.client_id,
+        redirect_uri=tool.launch_url,
+        state=state,
+        nonce=nonce,
+        **{name: value for name, value in initiation.items() if name.endswith("_hint")},
+    )
 
 
 def course_role(roles: Iterable[str]) -> Literal["student", "assistant", "instructor"] | None:
@@ -122,16 +122,7 @@ class Launch(Described):
     choosing: Choosing | None = Field(None, alias=f"{LINKING}deep_linking_settings")
 
     def person(self, platform: Platform) -> Person:
-        return Person(
-            issuer=platform.issuer,
-            subject=self.sub,
-            name=self.full_name,
-            login=self._custom(LOGIN),
-            email=self.email,
-            student_id=self.records.person_sourcedid,
-            trusts_email=self.is_trusted(by_default=platform.trusts_details),
-            trusts_id=platform.trusts_details,
-        )
+        return platform.person(self, self.sub, self._custom(LOGIN), self.records.person_sourcedid)
 
     def page(self, tool: Tool) -> str:
         """Where the link leads: as chosen by deep linking, or as pasted into the platform."""

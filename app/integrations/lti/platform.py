@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field
 
 from app.integrations import openid, remote
-from app.integrations.persons import Identifier
+from app.integrations.persons import Described, Identifier, Person
 from app.integrations.remote import Url
 
 SCORES = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
@@ -29,6 +29,18 @@ class Platform:
     # Blank where it is the token address itself.
     token_audience: str = ""
     trusts_details: bool = False
+
+    def person(self, who: Described, subject: str, login: str | None, student_id: str) -> Person:
+        return Person(
+            issuer=self.issuer,
+            subject=subject,
+            name=who.full_name,
+            login=login,
+            email=who.email,
+            student_id=student_id,
+            trusts_email=who.is_trusted(by_default=self.trusts_details),
+            trusts_id=self.trusts_details,
+        )
 
 
 @dataclass(frozen=True)

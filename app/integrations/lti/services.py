@@ -5,7 +5,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin, urlsplit
 
 from pydantic import BaseModel, Field, RootModel
@@ -16,6 +16,9 @@ from app.integrations.lti.platform import COLUMNS, MEMBERS, SCORES, Platform
 from app.integrations.persons import Described, Identifier, Person, Text
 from app.integrations.remote import RemoteError, Reply, Url
 from app.integrations.signing import Signer
+
+if TYPE_CHECKING:
+    from httpx2 import AsyncClient
 
 MOST_PAGES = 1000
 _MEDIA = "application/vnd.ims."
@@ -82,25 +85,13 @@ class AccessTokens:
         self.asking = asyncio.Lock()
 
 
+@dataclass(frozen=True)
 class Connection:
-    def __init__(
-        self,
-        platform: Platform,
-        signer: Signer,
-        tokens: AccessTokens,
-        clock: Callable[[], datetime],
-    ) -> None:
-        self._platform = platform
-        self._signer = signer
-        self._tokens = tokens
-        self._clock = clock
-        self._client = remote.new_client()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self._client.aclose()
+    platform: Platform
+    client: "AsyncClient"
+    signer: Signer
+    tokens: AccessTokens
+    clock: Callable[[], datetime]
 
     async def send_score(self, column_url: str, score: Score) -> None:
         # Moodle's addresses end in a query.
@@ -123,17 +114,9 @@ class Connection:
 
     async def students(self, url: str) -> list[Person]:
         """Those who are enrolled now."""
-        trusted = self._platform.trusts_details
         return [
-            Person(
-                issuer=self._platform.issuer,
-                subject=member.user_id,
-                name=member.full_name,
-                login=member.ext_user_username,
-                email=member.email,
-                student_id=member.lis_person_sourcedid,
-                trusts_email=member.is_trusted(by_default=trusted),
-                trusts_id=trusted,
+            self.platform.person(
+                member, member.user_id, member.ext_user_username, member.lis_person_sourcedid
             )
             async for page in self._pages(MEMBERS, url, "lti-nrps.v2.membershipcontainer+json")
             for member in remote.parsed(_Members, page, "The list of members").members
@@ -159,7 +142,7 @@ class Connection:
     ) -> Reply:
         async def call_with(token: str) -> Reply:
             signed = headers | remote.bearer(token)
-            return await remote.request(self._client, method, url, headers=signed, **body)
+            return await remote.request(self.client, method, url, headers=signed, **body)
 
         token = await self._token(scope)
         try:
@@ -170,18 +153,18 @@ class Connection:
         return await call_with(await self._token(scope, refused=token))
 
     async def _token(self, scope: str, refused: str | None = None) -> str:
-        key = (self._platform.token_url, self._platform.client_id, scope)
-        async with self._tokens.asking:
-            now = self._clock()
-            token, ends_at = self._tokens.held.get(key, ("", now))
+        key = (self.platform.token_url, self.platform.client_id, scope)
+        async with self.tokens.asking:
+            now = self.clock()
+            token, ends_at = self.tokens.held.get(key, ("", now))
             if ends_at <= now or token == refused:
                 grant = await self._ask_for(scope, now)
                 token = grant.access_token
-                self._tokens.held[key] = token, now + timedelta(seconds=grant.expires_in - 60)
+                self.tokens.held[key] = token, now + timedelta(seconds=grant.expires_in - 60)
             return token
 
     async def _ask_for(self, scope: str, now: datetime) -> _Grant:
-        platform = self._platform
+        platform = self.platform
         assertion = {
             "iss": platform.client_id,
             "sub": platform.client_id,
@@ -191,11 +174,11 @@ class Connection:
         form = {
             "grant_type": "client_credentials",
             "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
-            "client_assertion": self._signer.sign(assertion, now),
+            "client_assertion": self.signer.sign(assertion, now),
             "scope": scope,
         }
         try:
-            reply = await remote.request(self._client, "POST", platform.token_url, data=form)
+            reply = await remote.request(self.client, "POST", platform.token_url, data=form)
         except RemoteError as error:
             message = f"No access token: {error}"
             if error.status in (400, 401, 403):

@@ -1,6 +1,5 @@
 """The last step of a launch or a sign-on: from a proved identity to a log-in."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from urllib.parse import urlsplit
@@ -15,6 +14,7 @@ from app.errors import ForbiddenError
 from app.integrations.persons import UNNAMED, Person
 from app.services import logins
 from app.services.admission import handshakes, identities
+from app.services.admission.handshakes import Cookies
 from app.services.admission.identities import Unclaimed
 from app.services.people import VISITOR, Role
 from app.services.roster.directory import PEOPLE
@@ -22,6 +22,8 @@ from app.services.use_case import Tx, writes
 
 
 class Arrival(BaseModel):
+    """The answer to a handshake, whose ticket is then for `enter`."""
+
     person: Person
     destination: str
     # These two come from a platform's launch.
@@ -62,13 +64,8 @@ class Entry:
     spent_cookie: str
 
 
-def expect(tx: Tx, state: str, arrival: Arrival) -> str:
-    """Return the ticket with which to `enter`."""
-    return handshakes.answer(tx, state, arrival.model_dump(mode="json"))
-
-
 @writes(Role.VISITOR)
-def enter(tx: Tx, ticket: str, cookies: Mapping[str, str], choice: Choice) -> Entry | Question:
+def enter(tx: Tx, ticket: str, cookies: Cookies, choice: Choice) -> Entry | Question:
     handshake = handshakes.answered(tx, ticket, "person")
     handshakes.check_browser(handshake, cookies)
     arrival = Arrival.model_validate(handshake.answer)
@@ -108,13 +105,13 @@ def _account_for(tx: Tx, arrival: Arrival, logged_in_as: int, choice: Choice) ->
     may_use_this = bool(
         current
         and arrival.may_join(current)
-        and person.issuer not in identities.issuers_of(tx, [current.id])
+        and person.issuer not in identities.issuers_of(tx, current.id)
     )
     if may_use_this and choice is Choice.THIS_ACCOUNT:
         identities.attach(tx, person, logged_in_as, "its owner logged in to both")
         return logged_in_as
     could_log_in = any(
-        account.has_password or identities.issuers_of(tx, [account.id])
+        account.has_password or identities.issuers_of(tx, account.id)
         for account in unclaimed.likely(person)
         if arrival.may_join(account)
     )

@@ -5,12 +5,11 @@ browser that began. The `ticket` is given to the browser that brings the answer.
 the last two, so nobody can finish a log-in that another began, or begin one for another to finish.
 """
 
-import hmac
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 
+from pydantic import BaseModel
 from sqlalchemy import bindparam, select
 
 from app.db.sql import AnyRow
@@ -18,14 +17,16 @@ from app.db.tables.integrations import handshakes
 from app.errors import ForbiddenError
 from app.integrations.signing import Verifier
 from app.services.people import Role
-from app.services.tokens import hash_token, new_token
+from app.services.tokens import hash_token, new_token, same
 from app.services.tutor import Tutor
 from app.services.use_case import Tx, reads, writes
 
 MINUTES = 30
 # Anyone can begin one, so beyond this many the oldest make way.
 MOST = 10_000
-COOKIE_PREFIX = "qtutor_state_"
+
+# From a cookie's name to its value, which is blank if the browser sent none.
+Cookies = Callable[[str], str]
 
 _LIVE = select(handshakes).where(handshakes.c.expires_at > bindparam("now"))
 _UNANSWERED = (handshakes.c.state == bindparam("_state")) & handshakes.c.ticket_hash.is_(None)
@@ -67,7 +68,7 @@ def verifier(_: Tutor) -> Verifier:
 
 def cookie_name(state: str) -> str:
     """One each, so that two tabs can log in at once."""
-    return COOKIE_PREFIX + hash_token(state)[:8]
+    return f"qtutor_state_{hash_token(state)[:8]}"
 
 
 @writes(Role.VISITOR)
@@ -94,9 +95,9 @@ def unanswered(tx: Tx, state: str, holding: str) -> AnyRow:
     return found
 
 
-def answer(tx: Tx, state: str, given: Mapping[str, Any]) -> str:
+def answer(tx: Tx, state: str, outcome: BaseModel | None) -> str:
     """Spend the nonce, and return the ticket."""
-    ticket = new_token()
+    ticket, given = new_token(), outcome.model_dump(mode="json") if outcome else {}
     if not tx.sql.run(_ANSWER, _state=state, ticket_hash=hash_token(ticket), answer=given).rowcount:
         raise ForbiddenError(_SPENT)
     return ticket
@@ -109,10 +110,12 @@ def answered(tx: Tx, ticket: str, holding: str) -> AnyRow:
     return found
 
 
-def check_browser(handshake: AnyRow, cookies: Mapping[str, str]) -> None:
-    held = hash_token(cookies.get(cookie_name(handshake.state), ""))
-    if not hmac.compare_digest(held, handshake.cookie_hash):
+def check_browser(handshake: AnyRow, cookies: Cookies) -> str:
+    """Return the cookie that it was given."""
+    held = cookies(cookie_name(handshake.state))
+    if not same(hash_token(held), handshake.cookie_hash):
         raise OtherBrowserError(handshake.request)
+    return held
 
 
 def end(tx: Tx, handshake: AnyRow) -> None:

@@ -1,12 +1,12 @@
 """Which account an identity, an issuer and a subject, belongs to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, or_, select, true
+from sqlalchemy import ColumnElement, bindparam, or_, select
 
 from app.db.sql import AnyRow, Upsert
 from app.db.tables.integrations import identities, lti_members
@@ -27,22 +27,19 @@ _KNOWN = (
     .join_from(account_rows, identities)
     .where(identities.c.issuer == bindparam("issuer"), identities.c.subject == bindparam("subject"))
 )
-_BY_USERNAME = select(account_rows.c.id).where(account_rows.c.username == bindparam("username"))
 _ENROL = Upsert.replacing(lti_members)
 
 
 class Unclaimed:
     """Accounts that have no identity from an issuer yet. One that has is somebody else's."""
 
-    def __init__(self, tx: Tx, issuer: str, among: ColumnElement[bool] | None = None) -> None:
+    def __init__(self, tx: Tx, issuer: str, among: ColumnElement[bool]) -> None:
         claimed = select(identities.c.user_id).where(
             identities.c.issuer == issuer, identities.c.user_id == account_rows.c.id
         )
         self._by_key: defaultdict[Key, list[AnyRow]] = defaultdict(list)
         self._taken: set[int] = set()
-        for account in tx.sql.all(
-            PEOPLE.where(true() if among is None else among, ~claimed.exists())
-        ):
+        for account in tx.sql.all(PEOPLE.where(among, ~claimed.exists())):
             names = [account.username, account.email, *aliases(account.lms_ids)]
             keys: set[Key] = {("called", name) for name in names}
             for key in keys | {("id", account.student_id), ("name", fold(account.name))}:
@@ -83,8 +80,8 @@ def account_of(tx: Tx, person: Person) -> AnyRow | None:
     return tx.sql.first(_KNOWN, issuer=person.issuer, subject=person.subject)
 
 
-def issuers_of(tx: Tx, user_ids: Sequence[int]) -> set[str]:
-    query = select(identities.c.issuer).where(identities.c.user_id.in_(user_ids))
+def issuers_of(tx: Tx, user_id: int) -> set[str]:
+    query = select(identities.c.issuer).filter_by(user_id=user_id)
     return {issuer for (issuer,) in tx.sql.all(query)}
 
 
@@ -101,7 +98,7 @@ def enrol(tx: Tx, course_id: int, person: Person, user_id: int) -> None:
 def create(tx: Tx, person: Person, stated_role: Role | None) -> int:
     """A platform states a role, and so vouches for a place in the class. Sign-on does not."""
     trusted = _usernames(person.login, person.trusted_email)
-    username = next((name for name in trusted if not _is_taken(tx, name)), None)
+    username = next((name for name in trusted if not accounts.is_taken(tx, name)), None)
     details: dict[str, Any]
     if username and stated_role:
         # Class lists take a listed account's details at their word, so it gets only trusted ones.
@@ -132,23 +129,17 @@ def _usernames(*names: str) -> list[str]:
     return usable
 
 
-def _is_taken(tx: Tx, username: str) -> bool:
-    return tx.sql.first(_BY_USERNAME, username=username) is not None
-
-
 def _spare_username(tx: Tx, person: Person) -> str:
     """Numbered, so that a name which anyone could claim never blocks a class list's row."""
     stem = _usernames(person.login[:100], fold(person.name)[:100], "student")[0]
     seed = int.from_bytes(person.subject.encode()) % 9000 + 1000
-    return next(name for number in count(seed) if not _is_taken(tx, name := f"{stem}-{number}"))
+    numbered = (f"{stem}-{number}" for number in count(seed))
+    return next(name for name in numbered if not accounts.is_taken(tx, name))
 
 
 def follow_role(tx: Tx, person: Person, account: AnyRow, role: Role) -> None:
     """When the platform changes the role of an account that it made. A role set here stands."""
-    if account.stated_role in (None, role):
-        return
-    instructors = select(account_rows.c.id).filter_by(role=Role.INSTRUCTOR.value, dropped=False)
-    if [row.id for row in tx.sql.all(instructors)] == [account.id]:
+    if account.stated_role in (None, role) or accounts.is_last_instructor(tx, account.id):
         return
     this = identities.update().filter_by(issuer=person.issuer, subject=person.subject)
     tx.sql.run(this.values(stated_role=role.value))

@@ -13,9 +13,9 @@ from app.integrations import openid, remote
 from app.integrations.openid import Discovered, Flow, Provider
 from app.integrations.persons import Person
 from app.services import accounts, audit
-from app.services.admission import arrivals, handshakes
+from app.services.admission import handshakes
 from app.services.admission.arrivals import Arrival
-from app.services.admission.handshakes import Begun
+from app.services.admission.handshakes import Begun, Cookies
 from app.services.people import Role
 from app.services.tokens import hash_token
 from app.services.use_case import Caller, Tx, reads, writes
@@ -98,32 +98,24 @@ async def begin(caller: Caller, callback: str, destination: str) -> tuple[str, B
     provider, endpoints = await _discover(caller)
     begun = await handshakes.begin(caller, {"destination": destination[: remote.LONGEST_URL]})
     flow = Flow(provider, endpoints, callback, begun.nonce, _code_verifier(begun.cookie))
-    return await flow.address(begun.state), begun
+    return flow.address(begun.state), begun
 
 
-async def finish(
-    caller: Caller, callback: str, reply: Mapping[str, str], cookies: Mapping[str, str]
-) -> str:
+async def finish(caller: Caller, callback: str, reply: Mapping[str, str], cookies: Cookies) -> str:
     """Return the ticket for `arrivals.enter`."""
     handshake = await handshakes.unanswered(caller, reply.get("state", ""), "destination")
-    handshakes.check_browser(handshake, cookies)
+    cookie = handshakes.check_browser(handshake, cookies)
     provider, endpoints = await _discover(caller)
     if reply.get("iss", provider.issuer) != provider.issuer:
         raise ForbiddenError(f"This reply is not from the issuer {provider.issuer}. Start again.")
-    if "code" not in reply:
-        reason = remote.one_line(reply.get("error_description") or reply.get("error", ""), 200)
-        raise ForbiddenError(f"The provider did not log you in ({reason or 'no reason given'}).")
-    secret = _code_verifier(cookies[handshakes.cookie_name(handshake.state)])
-    flow = Flow(provider, endpoints, callback, handshake.nonce, secret)
+    openid.check_not_refused(reply, by="The provider")
+    flow = Flow(provider, endpoints, callback, handshake.nonce, _code_verifier(cookie))
     verifier = caller.tutor.part(handshakes.verifier)
-    person = await flow.person(reply["code"], verifier, caller.tutor.clock())
+    person = await flow.person(reply.get("code", ""), verifier, caller.tutor.clock())
     _check_domain(provider, person)
     destination = handshake.request["destination"]
     arrival = Arrival(person=person, destination=destination, roster_only=provider.roster_only)
-    return await _expect(caller, handshake.state, arrival)
-
-
-_expect = writes(Role.VISITOR)(arrivals.expect)
+    return await writes(Role.VISITOR)(handshakes.answer)(caller, handshake.state, arrival)
 
 
 def _check_domain(provider: Provider, person: Person) -> None:

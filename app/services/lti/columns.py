@@ -85,7 +85,7 @@ def _wanted(tx: Tx, course_id: int, assignment_id: int) -> tuple[AnyRow, Link]:
 
 async def add(caller: Caller, course_id: int, assignment_id: int) -> None:
     course, link = await _wanted(caller, course_id, assignment_id)
-    async with await platforms.connect(caller) as connection:
+    async with platforms.connect(caller) as connection:
         if link.page not in await discover(caller, connection, course):
             column = await connection.add_column(course.columns_url, link)
             await _adopt_listed(caller, course.id, {column.url: link.page})

@@ -8,12 +8,12 @@ from sqlalchemy import bindparam, select
 from app.db.sql import AnyRow
 from app.db.tables.integrations import lti_courses
 from app.errors import ForbiddenError, UserError
+from app.integrations import openid
 from app.integrations.lti import messages
 from app.integrations.lti.messages import Launch
 from app.integrations.lti.platform import Platform, Tool
-from app.integrations.remote import one_line
 from app.integrations.signing import Expected
-from app.services.admission import arrivals, handshakes
+from app.services.admission import handshakes
 from app.services.admission.arrivals import Arrival
 from app.services.admission.handshakes import Begun
 from app.services.lti import columns, links, platforms
@@ -56,11 +56,7 @@ async def begin(caller: Caller, tool: Tool, initiation: Mapping[str, str]) -> tu
 
 async def receive(caller: Caller, tool: Tool, reply: Mapping[str, str]) -> Accepted | Unlinked:
     platform = await platforms.current(caller)
-    if reply["error"]:
-        reason = one_line(reply["error_description"] or reply["error"], 200)
-        raise ForbiddenError(
-            f"The platform would not say who you are ({reason}). Log in there and try again."
-        )
+    openid.check_not_refused(reply, by="The platform")
     if not reply["id_token"]:
         raise UserError(
             "This address takes a launch of LTI 1.3, and no “id_token” came. Follow a link in "
@@ -86,7 +82,7 @@ def _accept(
     is_staff = role is not Role.STUDENT
     course = tx.sql.first(_COURSE, deployment=launch.deployment, context=launch.context.id)
     if not (course and course.linked):
-        handshakes.answer(tx, state, {})
+        handshakes.answer(tx, state, None)
         if is_staff and not course:
             _put_forward(tx, launch)
         return Unlinked(_details(launch)["title"], launch.context.id, is_staff)
@@ -94,13 +90,14 @@ def _accept(
     if launch.choosing:
         if not is_staff:
             raise ForbiddenError("Only the course's staff can add links to it.")
-        return Accepted(links.expect(tx, state, launch.deployment, launch.choosing), True)
+        asked = links.Asked(deployment=launch.deployment, choosing=launch.choosing)
+        return Accepted(handshakes.answer(tx, state, asked), is_for_choosing=True)
     page = launch.page(tool)
     if launch.column_url:
         columns.adopt(tx, course.id, {launch.column_url: page})
     person = launch.person(platform)
     arrival = Arrival(person=person, destination=page, role=role, course_id=course.id)
-    return Accepted(arrivals.expect(tx, state, arrival), False)
+    return Accepted(handshakes.answer(tx, state, arrival), is_for_choosing=False)
 
 
 def _details(launch: Launch) -> dict[str, str]:
@@ -121,13 +118,8 @@ def _update(tx: Tx, course: AnyRow, launch: Launch) -> None:
 
 def _put_forward(tx: Tx, launch: Launch) -> None:
     """A tool is often open to every course of a platform, so an instructor here must choose."""
-    tx.sql.insert(
-        lti_courses,
-        deployment=launch.deployment,
-        context=launch.context.id,
-        asked_by=launch.full_name or None,
-        **_details(launch),
-    )
+    place = {"deployment": launch.deployment, "context": launch.context.id}
+    tx.sql.insert(lti_courses, **place, **_details(launch))
     waiting = select(lti_courses.c.id).where(~lti_courses.c.linked)
     oldest = waiting.order_by(lti_courses.c.id.desc()).offset(MOST_WAITING_COURSES)
     tx.sql.run(lti_courses.delete().where(lti_courses.c.id.in_(oldest)))

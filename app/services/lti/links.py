@@ -6,6 +6,8 @@ It happens in the platform's frame, without cookies. The ticket alone allows it,
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from pydantic import BaseModel
+
 from app.errors import UserError
 from app.integrations.lti import messages
 from app.integrations.lti.messages import Choosing, Link
@@ -18,6 +20,13 @@ from app.services.people import Role
 from app.services.use_case import Caller, Tx, reads
 
 
+class Asked(BaseModel):
+    """The answer to a handshake, whose ticket is then for `offer` and `reply`."""
+
+    deployment: str
+    choosing: Choosing
+
+
 @dataclass(frozen=True)
 class Offer:
     groups: dict[str, list[Link]]
@@ -25,21 +34,16 @@ class Offer:
     deployment: str
 
 
-def expect(tx: Tx, state: str, deployment: str, choosing: Choosing) -> str:
-    answer = {"deployment": deployment, "choosing": choosing.model_dump(mode="json")}
-    return handshakes.answer(tx, state, answer)
-
-
 @reads(Role.VISITOR)
 def offer(tx: Tx, ticket: str) -> Offer:
-    answer = handshakes.answered(tx, ticket, "choosing").answer
+    asked = Asked.model_validate(handshakes.answered(tx, ticket, "choosing").answer)
     groups = {
         "Assignments": [columns.link_to(each) for each in coursework.load_all(tx)],
         "The whole course": [Link("/", tx.info.title)],
         "Topics": [Link(f"/topics/{each.id}", each.title) for each in tx.course.topics.values()],
         "Labs": [Link(f"/labs/{each.name}", each.title) for each in all_labs().values()],
     }
-    return Offer(groups, Choosing.model_validate(answer["choosing"]), answer["deployment"])
+    return Offer(groups, asked.choosing, asked.deployment)
 
 
 async def reply(caller: Caller, tool: Tool, ticket: str, pages: Collection[str]) -> tuple[str, str]:

@@ -56,7 +56,7 @@ async def preview(caller: Caller) -> Plan:
     if not (courses := await _linked_courses(caller)):
         raise UserError("Link one of the platform's courses first.")
     members: dict[str, Member] = {}
-    async with await platforms.connect(caller) as connection:
+    async with platforms.connect(caller) as connection:
         for course in courses:
             if not course.members_url:
                 raise UserError(

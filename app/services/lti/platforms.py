@@ -1,8 +1,8 @@
 """Setting up the platform, this site's key, and which of the platform's courses may enter."""
 
 import asyncio
-import hmac
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import timedelta
 from typing import Any
@@ -19,7 +19,7 @@ from app.integrations.lti.services import AccessTokens, Connection
 from app.integrations.signing import Signer
 from app.services import audit
 from app.services.people import HOST, Role
-from app.services.tokens import new_token
+from app.services.tokens import new_token, same
 from app.services.tutor import Tutor
 from app.services.use_case import Caller, Tx, reads, writes
 
@@ -30,7 +30,6 @@ MOST_DEPLOYMENTS = 50
 _PLATFORM = select(*(lti_platforms.c[field.name] for field in fields(Platform)))
 _SAVE = Upsert.replacing(lti_platforms)
 _FIRST_KEY = Upsert(lti_tools)
-_OFF = "This course is not set up for LTI. An instructor can do that under Staff, Settings."
 
 
 class _Kept:
@@ -47,7 +46,9 @@ def stored(tx: Tx) -> Platform | None:
 
 def required(tx: Tx) -> Platform:
     if not (platform := stored(tx)):
-        raise NotFoundError(_OFF)
+        raise NotFoundError(
+            "This course is not set up for LTI. An instructor can do that under Staff, Settings."
+        )
     return platform
 
 
@@ -76,11 +77,12 @@ def _offer_key(tx: Tx, key: dict[str, Any]) -> None:
     tx.sql.run(_FIRST_KEY, id=1, secret_key=key)
 
 
-async def connect(caller: Caller) -> Connection:
+@asynccontextmanager
+async def connect(caller: Caller) -> AsyncIterator[Connection]:
     caller.require(Role.INSTRUCTOR)
-    tutor = caller.tutor
-    platform = await current(caller)
-    return Connection(platform, await signer(caller), tutor.part(_Kept).tokens, tutor.clock)
+    platform, tokens = await current(caller), caller.tutor.part(_Kept).tokens
+    async with remote.new_client() as client:
+        yield Connection(platform, client, await signer(caller), tokens, caller.tutor.clock)
 
 
 @dataclass(frozen=True)
@@ -148,7 +150,7 @@ def link(tx: Tx, course_id: int) -> None:
     platform, course = required(tx), _course(tx, course_id)
     if not platform.deployments:
         tx.sql.run(lti_platforms.update().values(deployments=[course.deployment]))
-    tx.sql.run(lti_courses.update().filter_by(id=course.id).values(linked=True, asked_by=None))
+    tx.sql.run(lti_courses.update().filter_by(id=course.id).values(linked=True))
     audit.record(tx, f"Linked the platform's course “{course.title}” ({course.context}).")
 
 
@@ -183,7 +185,7 @@ def _registration_token(tx: Tx) -> str | None:
 
 def _check_registration(tx: Tx, token: str) -> None:
     wanted = _registration_token(tx)
-    if not wanted or not hmac.compare_digest(wanted.encode(), token.encode()):
+    if not wanted or not same(token, wanted):
         raise NotFoundError(
             f"This registration link was used, was replaced, or is over {REGISTRATION_DAYS} days "
             "old. Ask the course's instructor for a new one."

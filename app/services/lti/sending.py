@@ -69,7 +69,7 @@ async def send_due(caller: Caller) -> None:
     async with sender.busy:
         if not await _platform(caller):
             return
-        async with await platforms.connect(caller) as connection:
+        async with platforms.connect(caller) as connection:
             now = caller.tutor.clock()
             if not sender.looked_at or now - sender.looked_at >= LOOK_FOR_COLUMNS_EVERY:
                 sender.looked_at = now

@@ -12,7 +12,7 @@ router = APIRouter(route_class=FramedRoute)
 
 
 async def _enter(visit: Visit, ticket: str, choice: Choice) -> Response:
-    outcome = await arrivals.enter(visit.caller, ticket, visit.request.cookies, choice)
+    outcome = await arrivals.enter(visit.caller, ticket, visit.cookie, choice)
     if isinstance(outcome, Question):
         return visit.page("accounts/arrive.html", question=outcome)
     if visit.is_logged_in:

@@ -21,9 +21,8 @@ async def begin(visit: Anyone, next: str = "/") -> Response:
 
 @router.get(CALLBACK)
 async def finish(visit: Anyone) -> Response:
-    request = visit.request
-    callback = visit.absolute(CALLBACK)
-    ticket = await sign_on.finish(visit.caller, callback, request.query_params, request.cookies)
+    reply = visit.request.query_params
+    ticket = await sign_on.finish(visit.caller, visit.absolute(CALLBACK), reply, visit.cookie)
     return visit.redirect(f"/arrive/{ticket}")
 
 

@@ -135,6 +135,20 @@ def test_a_launch_must_end_in_the_browser_that_began_it_and_soon(campus):
     assert_refused(deliver(began, form), "30 minutes old")
 
 
+def test_over_https_a_handshakes_cookie_cannot_be_planted_by_a_plain_page(campus):
+    campus.room.tutor.settings.public_url = "https://testserver"
+    browser = campus.room.visitor()
+    form = campus.signed(browser, "u1", page="/labs")
+    form["launch_url"] = "https://testserver/lti/launch"
+    [cookie] = browser.client.cookies.jar
+    assert cookie.name.startswith("__Secure-")
+    browser.client.cookies = {cookie.name.removeprefix("__Secure-"): cookie.value}
+    refused = deliver(browser, form)
+    assert "did not keep the cookie" in refused.text
+    browser.client.cookies.jar.set_cookie(cookie)
+    assert browser.get(refused.response.url).path == "/labs"
+
+
 def test_two_tabs_can_launch_at_once(campus):
     browser = campus.room.visitor()
     forms = [campus.signed(browser, "u1", page=page) for page in ("/labs", "/assignments")]
@@ -177,8 +191,10 @@ def test_another_course_does_not_enter_until_an_instructor_here_links_it(campus)
     assert_refused(campus.launch("u1", context="history"), "is not linked")
     assert len(campus.teacher.call(platforms.setup).courses) == 1
     for choosing in (False, True):
-        page = campus.launch("u2", roles=[INSTRUCTOR], context="history", choosing=choosing)
-        assert_refused(page, "is not linked")
+        click = {"name": "Dr Ito", "roles": [INSTRUCTOR], "choosing": choosing}
+        assert_refused(campus.launch("u2", context="history", **click), "is not linked")
+    # They have no account here, so nothing could ever erase their name.
+    assert "Ito" not in str(campus.teacher.call(platforms.setup).courses)
     assert "Course history Not linked" in campus.teacher.get(SETTINGS).text
     history = campus.link("history")
     assert campus.launch("u1", context="history").status == 200

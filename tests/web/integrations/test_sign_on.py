@@ -133,6 +133,7 @@ def test_a_reply_works_once_and_only_in_the_browser_that_asked(room, university)
     back = university.authorised(browser, "s1", ANA)
     assert "another browser" in room.visitor().get(back).text
     assert "not from the issuer" in browser.get(f"{back}&iss=https://other.example").text
+    assert "did not log you in (access_denied)" in browser.get(f"{back}&error=access_denied").text
     assert browser.get(back).path == "/labs"
     assert "used already" in browser.get(back).text
 
