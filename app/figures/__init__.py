@@ -8,15 +8,14 @@ code that needs more.
 from collections.abc import Callable
 
 from app.figures.axes import Axis, Reference
-from app.figures.categories import bars, heat_map, histogram
-from app.figures.curves import Dots, Line, chart, lines, scatter
+from app.figures.categories import bars, heat_map
+from app.figures.curves import Dots, Line, chart, lines
 from app.figures.figure import Figure, Link, Table, animate
 from app.figures.updates import number_line
 from app.figures.values import colour, spaced
 
 FIGURES: dict[str, Callable[..., Figure]] = {
-    builder.__name__: builder
-    for builder in (number_line, lines, bars, heat_map, scatter, histogram)
+    builder.__name__: builder for builder in (number_line, lines, bars, heat_map)
 }
 
 __all__ = [
@@ -33,9 +32,7 @@ __all__ = [
     "chart",
     "colour",
     "heat_map",
-    "histogram",
     "lines",
     "number_line",
-    "scatter",
     "spaced",
 ]

@@ -1,12 +1,14 @@
 """Axes, and the reference lines drawn across them."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from app.figures.figure import Spec
-from app.figures.values import colour, label
+from app.figures.values import Numbers, colour, label, plain, show
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,19 @@ class Axis:
         """Return a value as Plotly wants it in ranges and annotations."""
         return math.log10(value) if self.log else float(value)
 
+    def spanning(self, series: Iterable[Numbers]) -> "Axis":
+        """Return a log axis with round ticks for these values, where Plotly's own would crowd."""
+        if not self.log or self.ticks is not None:
+            return self
+        values = self.range or [value for one in series for value in plain(one)]
+        exponents = [math.log10(value) for value in values if value and value > 0] or [0]
+        low, high = min(exponents), max(exponents)
+        if high - low < 0.7:
+            return self
+        powers = range(math.floor(low), math.ceil(high) + 1, math.ceil((high - low) / 6))
+        digits = (1, 2, 5) if high - low < 2.2 else (1,)
+        return replace(self, ticks={d * 10.0**p: _tick(d, p) for p in powers for d in digits})
+
     def spec(self) -> Spec:
         spec: Spec = {"title": {"text": label(self.title)}}
         if self.log:
@@ -35,6 +50,12 @@ class Axis:
             spec["tickvals"] = list(self.ticks)
             spec["ticktext"] = [label(text) for text in self.ticks.values()]
         return spec
+
+
+def _tick(digit: int, power: int) -> str:
+    if -3 <= power <= 4:
+        return show(digit * 10.0**power)
+    return f"{digit}×10{str(power).translate(_RAISED)}".removeprefix("1×")
 
 
 @dataclass(frozen=True)
@@ -57,7 +78,7 @@ def axes_layout(x: Axis, y: Axis, references: Sequence[Reference] = ()) -> Spec:
             ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": reference.y, "y1": reference.y}
             end, anchor = (1, "right") if reference.at == "end" else (0, "left")
             place = {"xref": "paper", "x": end, "y": y.place(reference.y)}
-            place |= {"xanchor": anchor, "yanchor": "bottom"}
+            place |= {"xanchor": anchor, "yanchor": "bottom", "yshift": 2}
         elif reference.x is not None:
             ends = {"yref": "paper", "y0": 0, "y1": 1, "x0": reference.x, "x1": reference.x}
             place = {"yref": "paper", "y": 1, "x": x.place(reference.x), "xanchor": "left"}
@@ -68,5 +89,5 @@ def axes_layout(x: Axis, y: Axis, references: Sequence[Reference] = ()) -> Spec:
         shapes.append({"type": "line", "line": {"color": ink, "dash": "dot", "width": 1.5}} | ends)
         if reference.name:
             text = {"text": label(reference.name), "showarrow": False, "font": {"color": ink}}
-            annotations.append(text | place)
+            annotations.append(text | place | {"bgcolor": colour("paper"), "borderpad": 0})
     return {"xaxis": x.spec(), "yaxis": y.spec(), "shapes": shapes, "annotations": annotations}

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.errors import UserError
 from app.figures.axes import Axis, Reference, axes_layout
-from app.figures.figure import Cell, Figure, Spec, Table, linked
+from app.figures.figure import Cell, Figure, Spec, Table, clickable, linked
 from app.figures.values import (
     Numbers,
     Rows,
@@ -45,8 +44,6 @@ class Line:
     def traces(self, position: int) -> list[Spec]:
         ink = series_colour(position, self.colour)
         dash = self.dash or DASHES[position % len(DASHES)]
-        if dash not in DASHES:
-            raise UserError(f"There is no dash called {dash}. Use one of {', '.join(DASHES)}.")
         curve = _trace(self, "lines+markers" if self.markers else "lines")
         curve["line"] = {"color": ink, "dash": dash, "width": self.width}
         if self.filled:
@@ -92,9 +89,7 @@ class Dots:
         }
         if len(self.labels):
             dots["hovertext"] = [label(text) for text in self.labels]
-        if self.links:
-            dots |= {"customdata": list(self.links), "meta": "links"}
-        return [dots]
+        return [dots | clickable(self.links)]
 
 
 def chart(
@@ -108,6 +103,7 @@ def chart(
     height: int = 320,
 ) -> Figure:
     """Return any mixture of lines and dots."""
+    x, y = x.spanning(one.x for one in series), y.spanning(one.y for one in series)
     layout = axes_layout(x, y, references)
     layout["showlegend"] = sum(bool(one.name) for one in series) > 1
     data = [trace for position, one in enumerate(series) for trace in one.traces(position)]
@@ -123,70 +119,32 @@ def lines(
     x_label: str = "",
     y_label: str = "",
     colours: Sequence[str] = (),
-    dashes: Sequence[str] = (),
-    low: Numbers | Rows = (),
-    high: Numbers | Rows = (),
     reference: float | None = None,
     reference_name: str = "",
-    log_x: bool = False,
     log_y: bool = False,
     y_range: Sequence[float] | None = None,
     markers: bool = False,
 ) -> Figure:
     """Curves over one list `x`. `y` is a list of numbers, or a list of such lists.
 
-    `names`, `colours` ("old", "target", "new", "series-1"…) and `dashes` ("solid", "dash",
-    "dot"…) have one entry a curve. `low` and `high`, shaped like `y`, shade a band round each.
+    `names` and `colours` ("old", "target", "new", "series-1"…) have one entry a curve.
     `reference` draws a level line, labelled `reference_name`. `markers` puts a dot on each point.
 
         lines(x=[0, 1, 2], y=[[0, 5, 7.5], [0, 1, 1.9]], names=["α = 0.5", "α = 0.1"],
               title="Two step sizes", x_label="Update", y_label="Q", reference=10)
     """
     curves = rows_of(y)
-    bands: list[tuple[Numbers, Numbers] | None] = [None] * len(curves)
-    if len(low) or len(high):
-        check_lengths(y=curves, low=rows_of(low), high=rows_of(high))
-        bands = list(zip(rows_of(low), rows_of(high), strict=True))
-    series = [
-        Line(name, x, curve, colour, dash, band=band, markers=markers)
-        for curve, band, name, colour, dash in zip(
-            curves,
-            bands,
-            one_each("names", names, curves),
-            one_each("colours", colours, curves),
-            one_each("dashes", dashes, curves),
-            strict=True,
-        )
-    ]
+    looks = zip(one_each("names", names, curves), one_each("colours", colours, curves), strict=True)
     return chart(
-        title or _against(y_label, x_label),
-        series,
-        Axis(x_label, log=log_x),
+        title or f"{y_label or 'Value'} against {x_label or 'x'}",
+        [
+            Line(name, x, curve, colour, markers=markers)
+            for curve, (name, colour) in zip(curves, looks, strict=True)
+        ],
+        Axis(x_label),
         Axis(y_label, y_range, log=log_y),
         references=[] if reference is None else [Reference(reference_name, y=reference)],
     )
-
-
-def scatter(
-    x: Numbers,
-    y: Numbers,
-    *,
-    labels: Sequence[str] = (),
-    links: Sequence[str] = (),
-    title: str = "",
-    x_label: str = "",
-    y_label: str = "",
-) -> Figure:
-    """A dot at each (x, y). `labels` name the dots, and a click on one follows its link.
-
-    scatter(x=[1, 2, 3], y=[2, 4, 5], title="Targets", x_label="State", y_label="Target")
-    """
-    dots = Dots("", x, y, labels=labels, links=links)
-    return chart(title or _against(y_label, x_label), [dots], Axis(x_label), Axis(y_label))
-
-
-def _against(y_label: str, x_label: str) -> str:
-    return f"{y_label or 'Value'} against {x_label or 'x'}"
 
 
 def _trace(series: Line | Dots, mode: str) -> Spec:

@@ -29,6 +29,11 @@ def linked(values: Sequence[str | float | None], links: Sequence[str]) -> list[C
     return [Link(value, url) if url else value for value, url in zip(values, urls, strict=True)]
 
 
+def clickable(links: Sequence[object]) -> Spec:
+    """Return what makes a click on each point of a trace follow its link."""
+    return {"customdata": list(links), "meta": "links"} if links else {}
+
+
 @dataclass(frozen=True)
 class Table:
     """The numbers behind a figure. Each row's first cell is its heading."""

@@ -19,10 +19,8 @@ from app.figures import (
     bars,
     chart,
     heat_map,
-    histogram,
     lines,
     number_line,
-    scatter,
 )
 from app.paths import STATIC
 
@@ -33,16 +31,12 @@ EXAMPLES = {
         x=np.arange(1, 4),
         y=np.array([[1, 2, 3], [2, 4, 8]]),
         names=np.array(["slow", "fast"]),
-        low=[[0.5, 1, 2], [1, 3, 7]],
-        high=[[2, 3, 4], [3, 5, 9]],
         reference=10,
         reference_name="limit",
         log_y=True,
     ),
-    "bars": bars(["a", "b"], [[1, 2], [3, 4]], names=["x", "y"], horizontal=True, reference=2),
+    "bars": bars(["a", "b"], [[1, 2], [3, 4]], names=["x", "y"], reference=2),
     "heat_map": heat_map([[0, None], [0.5, 1]], percent=True, links=[["/a", ""], ["/c", "/d"]]),
-    "scatter": scatter([1, 2], [3, 4], labels=["p", "q"], links=["/p", "/q"]),
-    "histogram": histogram([[1, 2, 2], [3, 5]], names=["a", "b"], bins=4, reference=2),
 }
 
 
@@ -73,7 +67,7 @@ def test_plotly_accepts_what_reaches_the_page(name):
         bars([HOSTILE], [1], title=HOSTILE, x_label=HOSTILE, links=['/"><b>']),
         lines([1], [[1], [2]], names=[HOSTILE, "b"], reference=1, reference_name=HOSTILE),
         heat_map([[1]], rows=[HOSTILE], columns=[HOSTILE]),
-        scatter([1], [1], labels=[HOSTILE]),
+        chart("t", [Dots("", [1], [1], labels=[HOSTILE])], Axis(), Axis()),
     ],
 )
 def test_text_stays_text_in_the_page_and_in_the_plot(figure):
@@ -85,7 +79,9 @@ def test_text_stays_text_in_the_page_and_in_the_plot(figure):
 
 
 def test_the_table_holds_each_curve_and_its_band():
-    table = lines([0, 1], [5, 6], low=[4, 5], high=[7, 8], x_label="Step", y_label="Q").table
+    table = chart(
+        "t", [Line("", [0, 1], [5, 6], band=([4, 5], [7, 8]))], Axis("Step"), Axis("Q")
+    ).table
     assert table.columns == ["Step", "Q", "Q, low", "Q, high"]
     assert table.rows == [[0, 5, 4, 7], [1, 6, 5, 8]]
 
@@ -103,10 +99,6 @@ def test_a_value_that_overflowed_is_a_gap():
     assert spec_in(lines([0, 1, 2], [1, np.inf, np.nan]).html())["data"][0]["y"] == [1, None, None]
 
 
-def test_a_histogram_counts_every_list_in_the_same_bins():
-    assert [bar["y"] for bar in EXAMPLES["histogram"].data] == [[1, 2, 0, 0], [0, 0, 1, 1]]
-
-
 def test_two_bars_with_one_label_stay_apart():
     assert bars(["Ann", "Ann"], [1, 2]).data[0]["x"] == [0, 1]
 
@@ -116,6 +108,18 @@ def test_a_log_axis_places_ranges_and_labels_by_exponent():
     layout = chart("t", [], Axis(), axis, references=[Reference("top", y=100)]).layout
     assert layout["yaxis"]["range"] == [0, 3]
     assert (layout["shapes"][0]["y0"], layout["annotations"][0]["y"]) == (100, 2)
+
+
+@pytest.mark.parametrize(
+    ("values", "ticks"),
+    [
+        ([0, 15, 90], ["10", "20", "50", "100", "200", "500"]),
+        ([0.02, 900], ["0.01", "0.1", "1", "10", "100", "1,000"]),
+        ([1, 1e11], ["1", "100", "10,000", "10⁶", "10⁸", "10¹⁰"]),
+    ],
+)
+def test_a_log_axis_has_few_and_round_labels(values, ticks):
+    assert lines(values, values, log_y=True).layout["yaxis"]["ticktext"] == ticks
 
 
 @pytest.mark.parametrize("values", [(1, 1, 1, 1), (0, 10, 0.01, 0.02), (5, -5, 4, 3)])
@@ -143,7 +147,6 @@ def test_a_frame_holds_only_what_differs_from_the_last_still():
         (lambda: lines([1, 2], [1]), "x has 2 and y has 1"),
         (lambda: bars(["a"], [1, 2]), "labels has 1 and values has 2"),
         (lambda: lines([1], [1], colours=["pink"]), "no colour called pink"),
-        (lambda: lines([1], [1], dashes=["wavy"]), "no dash called wavy"),
         (lambda: lines([1], [[1], [2]], names=["a"]), "names has 1"),
     ],
 )
@@ -153,5 +156,5 @@ def test_an_author_is_told_what_is_wrong(draw, message):
 
 
 def test_a_chart_of_nothing_is_empty_rather_than_an_error():
-    for figure in (bars([], []), lines([], []), heat_map([]), scatter([], [])):
+    for figure in (bars([], []), lines([], []), heat_map([])):
         assert "<tbody></tbody>" in figure.html()
