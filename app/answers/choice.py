@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from app.answers.kind import Reading, Remark, Scene, places
+from app.answers.kind import Reading, Remark, Scene, keys_at
 from app.answers.options import Options, key_of, split_keys
 from app.formulas import Entry, Value
 
@@ -31,9 +31,7 @@ class Choice(Options):
         return {"options": [(label, key == text) for key, label in self.labels(scene).items()]}
 
     def from_form(self, posted: Sequence[str], scene: Scene) -> str:
-        order = self.order(scene)
-        place = places(posted, len(order))[0]
-        return "" if place is None else order[place]
+        return keys_at(posted, self.order(scene))[0]
 
     def remarks(self, reading: Reading, scene: Scene) -> list[Remark]:
         return self.option_remarks([reading.value], scene)
@@ -72,8 +70,7 @@ class MultiChoice(Options):
         return {"options": [(label, key in keys) for key, label in labels.items()]}
 
     def from_form(self, posted: Sequence[str], scene: Scene) -> str:
-        order = [*self.order(scene), NONE]
-        keys = {order[place] for place in places(posted, len(order)) if place is not None}
+        keys = set(keys_at(posted, [*self.order(scene), NONE])) - {""}
         return ",".join(sorted(keys - {NONE} or keys))
 
     def remarks(self, reading: Reading, scene: Scene) -> list[Remark]:

@@ -151,10 +151,10 @@ class Kind(ABC):
         return {}
 
 
-def places(posted: Sequence[str], count: int) -> list[int | None]:
-    """Return posted positions as indexes, with None for any that is blank or not on offer."""
-    offered = {str(index): index for index in range(count)}
-    return [offered.get(value) for value in posted]
+def keys_at(posted: Sequence[str], keys: Iterable[str]) -> list[str]:
+    """Return the key at each posted position, with "" for any that is blank or not on offer."""
+    offered = {str(index): key for index, key in enumerate(keys)}
+    return [offered.get(place, "") for place in posted]
 
 
 def counted(count: int, one: str, many: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from app.answers.kind import Reading, Remark, Scene, places
+from app.answers.kind import Reading, Remark, Scene, keys_at
 from app.answers.options import Options, key_of, split_keys
 from app.errors import UserError
 from app.formulas import Entry, UnreadableError, Value
@@ -59,8 +59,7 @@ class Matching(Options):
         }
 
     def from_form(self, posted: Sequence[str], scene: Scene) -> str:
-        order = self.order(scene)
-        keys = ["" if place is None else order[place] for place in places(posted, len(order))]
+        keys = keys_at(posted, self.order(scene))
         return ",".join(keys) if any(keys) else ""
 
     def remarks(self, reading: Reading, scene: Scene) -> list[Remark]:

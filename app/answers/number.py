@@ -1,5 +1,6 @@
 """A number, typed as a decimal, a fraction or a calculation."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from markupsafe import Markup, escape
@@ -19,6 +20,10 @@ from app.formulas import (
 )
 from app.formulas.printing import is_exact
 from app.formulas.values import close, is_list, tidy, whole
+
+
+def _all_pairs(fit: Callable[[Any, float], bool], got: Sequence[Any], exact: list[float]) -> bool:
+    return len(got) == len(exact) and all(map(fit, got, exact))
 
 
 class Numbers(Kind):
@@ -59,18 +64,13 @@ class Numbers(Kind):
         return self.fits(typed, exact) or (typed.digits == 2 and typed.rounds(exact))
 
     def accepts(self, reading: Reading, value: Any, scene: Scene) -> bool:
-        exact = self.flat(value)
-        return len(exact) == len(reading.numbers) and all(map(self.fits, reading.numbers, exact))
+        return _all_pairs(self.fits, reading.numbers, self.flat(value))
 
     def nearly(self, reading: Reading, value: Any) -> bool:
-        exact = self.flat(value)
-        return len(exact) == len(reading.numbers) and all(
-            map(self._fits_short, reading.numbers, exact)
-        )
+        return _all_pairs(self._fits_short, reading.numbers, self.flat(value))
 
     def passes(self, wrong: Any, scene: Scene) -> bool:
-        values, exact = self.flat(wrong), self.flat(scene.expected)
-        return len(values) == len(exact) and all(map(self._might_fit, values, exact))
+        return _all_pairs(self._might_fit, self.flat(wrong), self.flat(scene.expected))
 
     def _might_fit(self, wrong: float, exact: float) -> bool:
         if not self.within and abs(wrong - exact) > 0.1 * abs(exact) + 1e-9:

@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from app.answers.kind import Reading, Remark, Scene, counted, places
+from app.answers.kind import Reading, Remark, Scene, counted
 from app.answers.options import Options, key_of, split_keys
 from app.errors import UserError
 from app.formulas import Entry, UnreadableError, Value
@@ -59,11 +59,11 @@ class Ordering(Options):
 
     def from_form(self, posted: Sequence[str], scene: Scene) -> str:
         order = self.order(scene)
-        at: dict[int, list[str]] = {}
-        for key, place in zip(order, places(posted, len(order)), strict=False):
-            if place is not None:
-                at.setdefault(place, []).append(key)
-        return ",".join(_TIE.join(at[place]) for place in sorted(at))
+        ties = (
+            _TIE.join(key for key, got in zip(order, posted, strict=False) if got == str(place))
+            for place in range(len(order))
+        )
+        return ",".join(filter(None, ties))
 
     def remarks(self, reading: Reading, scene: Scene) -> list[Remark]:
         extra = [key for key in reading.value if key not in scene.expected]

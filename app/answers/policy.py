@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from app.answers.kind import Kind, Reading, Remark, Scene, counted, places
+from app.answers.kind import Kind, Reading, Remark, Scene, counted, keys_at
 from app.answers.options import split_keys
 from app.errors import UserError
 from app.formulas import Entry, UnreadableError, Value, to_json
@@ -101,7 +101,7 @@ class Policy(Kind):
         return {"grid": grid, "actions": [" ".join(words) for words in ACTIONS.values()]}
 
     def from_form(self, posted: Sequence[str], scene: Scene) -> str:
-        letters = ["" if n is None else list(ACTIONS)[n] for n in places(posted, len(ACTIONS))]
+        letters = keys_at(posted, ACTIONS)
         return "; ".join(letters) if any(letters) else ""
 
     def remarks(self, reading: Reading, scene: Scene) -> list[Remark]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from app.errors import NotFoundError
 from app.exercises.files import SPARE_TOPIC, SPARE_UNIT, Place, Problem, places, read_source
-from app.exercises.lessons import Topic, Unit, bare_topic, bare_unit, read_topic, read_unit
+from app.exercises.lessons import Topic, Unit, read_topic, read_unit
 from app.exercises.mistakes import Mistake, read_mistake, title_from
 from app.exercises.model import Exercise, Source
 from app.exercises.reading import read_exercise
@@ -145,14 +145,16 @@ class _Loader:
         }
         units = {k: replace(unit, topics=[]) for k, unit in self._units.items()}
         for item in sorted(items, key=lambda item: (item.level, item.order, item.id)):
-            topic = topics.setdefault(item.topic, bare_topic(item.topic, item.unit))
+            bare = Topic(item.topic, title_from(item.topic), unit=item.unit)
+            topic = topics.setdefault(item.topic, bare)
             graded = topic.challenges if item.runs else topic.exercises
             (topic.written if item.written else graded).append(item)
         for topic in sorted(topics.values(), key=lambda topic: (topic.order, topic.id)):
             if self._hidden & {("topic", topic.id), ("unit", topic.unit)}:
                 course.hidden |= {topic.id, *(item.id for item in items if item.topic == topic.id)}
             else:
-                units.setdefault(topic.unit, bare_unit(topic.unit)).topics.append(topic)
+                unit = units.setdefault(topic.unit, Unit(topic.unit, title_from(topic.unit)))
+                unit.topics.append(topic)
         for unit in sorted(units.values(), key=lambda unit: (unit.order, unit.id)):
             course.units[unit.id] = unit
             for topic in unit.topics:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from app.exercises.markup import page_html
+from app.exercises.markup import inline_html
 from app.formulas import Entry, Text
 
 
@@ -18,7 +18,7 @@ class Words:
 
     @cached_property
     def html(self) -> Markup:
-        return page_html(self.text.fill({}), {}, inline=True)
+        return inline_html(self.text)
 
 
 class Coverage(NamedTuple):

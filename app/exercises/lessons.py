@@ -9,9 +9,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from app.exercises.exam import Exam, read_exam
-from app.exercises.markup import FIGURE_SCOPE, page_html
+from app.exercises.markup import FIGURE_SCOPE, inline_html, page_html
 from app.exercises.maths import maths_html
-from app.exercises.mistakes import title_from
 from app.exercises.model import Exercise, Source
 from app.formulas import Document, Entry, Text
 
@@ -31,10 +30,6 @@ class Card(NamedTuple):
     id: str
     front_html: Markup
     back_html: Markup
-
-
-def _inline(text: Text) -> Markup:
-    return page_html(text.fill({}), {}, inline=True)
 
 
 @dataclass(eq=False)
@@ -72,7 +67,7 @@ class Topic(Chapter):
     @cached_property
     def outline(self) -> list[tuple[str, Markup]]:
         return [
-            (anchor, _inline(Text(title, FIGURE_SCOPE)))
+            (anchor, inline_html(Text(title, FIGURE_SCOPE)))
             for depth, title, anchor in _HEADING.findall(self.body.source)
             if depth == "##"
         ]
@@ -87,11 +82,13 @@ class Topic(Chapter):
 
     @cached_property
     def glossary(self) -> list[Term]:
-        return [Term(term.source, _inline(term), _inline(words)) for term, words in self.terms]
+        return [
+            Term(term.source, inline_html(term), inline_html(words)) for term, words in self.terms
+        ]
 
     @cached_property
     def cards(self) -> list[Card]:
-        return [Card(key, *map(_inline, sides)) for key, sides in self.card_texts.items()]
+        return [Card(key, *map(inline_html, sides)) for key, sides in self.card_texts.items()]
 
 
 @dataclass(eq=False)
@@ -141,11 +138,3 @@ def _card(topic: str, entry: Entry) -> tuple[str, tuple[Text, Text]]:
     fields = entry.fields(("front", "back"))
     front, back = fields["front"].required().text(), fields["back"].required().text()
     return f"{topic}-{hashlib.sha256(front.source.encode()).hexdigest()[:8]}", (front, back)
-
-
-def bare_topic(topic: str, unit: str) -> Topic:
-    return Topic(topic, title_from(topic), unit=unit)
-
-
-def bare_unit(unit: str) -> Unit:
-    return Unit(unit, title_from(unit))

@@ -13,7 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from app.exercises.maths import maths_html
 from app.figures import FIGURES
-from app.formulas import Page, Scope, Values, to_json
+from app.formulas import Page, Scope, Text, Values, to_json
 from app.formulas.compiler import function_key
 from app.formulas.errors import FormulaError
 from app.formulas.printing import SLOT
@@ -104,6 +104,11 @@ def page_html(
     for slot, figure in figures.items():
         html = html.replace(f"<p>{slot}</p>", slot).replace(slot, figure)
     return Markup(html)
+
+
+def inline_html(text: Text) -> Markup:
+    """Return a line of text that depends on no variant."""
+    return page_html(text.fill({}), {}, inline=True)
 
 
 def _figure_html(call: FigureCall, yours: Values) -> str:

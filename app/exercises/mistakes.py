@@ -56,7 +56,6 @@ class Mistake:
     name: str
     title: str
     see: str = ""
-    see_line: int = 0
     replacements: dict[str, Replacement] = field(default_factory=dict)
     body: Text = field(default_factory=lambda: Text("", Scope()))
     source: str = ""
@@ -88,7 +87,6 @@ def read_mistake(name: str, source: str, path: Path | None = None) -> Mistake:
         name,
         fields["title"].required().word(),
         fields["see"].word(),
-        fields["see"].line,
         read_replacements(fields["replaces"], says),
         Text(document.body, FIGURE_SCOPE, document.body_line),
         source,

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from app.answers import kinds
@@ -36,7 +36,6 @@ _SECTION = re.compile(r"^##[ \t]+(hint|solution)s?(?:[ \t]+\d+)?[ \t]*$", re.I |
 _HEADING = re.compile(r"(\w+)\(\s*(\w+(?:\s*,\s*\w+)*)?\s*\)")
 
 
-@lru_cache(maxsize=256)
 def restore(snapshot: str) -> Exercise:
     """Return an old revision of an exercise, with no course at hand."""
     kept = json.loads(snapshot)
@@ -257,20 +256,15 @@ def _in_order(
     formulas: dict[str, Formula], uses: Callable[[Formula], frozenset[str]]
 ) -> dict[str, frozenset[str]]:
     """Return each name after those that it uses, with all that it rests on."""
+    used = {name: sorted(uses(each).intersection(formulas)) for name, each in formulas.items()}
     rests_on: dict[str, frozenset[str]] = {}
-
-    def visit(name: str, path: tuple[str, ...]) -> None:
-        if name in path:
-            circle = " → ".join((*path[path.index(name) :], name))
-            raise FormulaError(f"These go in a circle: {circle}. Break it.", formulas[name].line)
-        if name not in rests_on:
-            used = sorted(uses(formulas[name]).intersection(formulas))
-            for other in used:
-                visit(other, (*path, name))
-            rests_on[name] = frozenset(used).union(*(rests_on[other] for other in used))
-
-    for name in formulas:
-        visit(name, ())
+    try:
+        for name in TopologicalSorter(used).static_order():
+            rests_on[name] = frozenset(used[name]).union(*(rests_on[n] for n in used[name]))
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        message = f"These go in a circle: {' → '.join(circle)}. Break it."
+        raise FormulaError(message, formulas[circle[0]].line) from None
     return rests_on
 
 

@@ -11,7 +11,7 @@ from app.exercises.maths import MATHS_ERROR
 from app.exercises.mistakes import Mistake
 from app.exercises.model import Exercise, Variant
 from app.exercises.variants import classic, draw
-from app.formulas import FormulaError
+from app.formulas import FormulaError, located
 
 _NOT_PROSE = re.compile(r"<(math|code|svg|script)\b.*?</\1>", re.DOTALL)
 _STRAY = re.compile(r".{0,20}(?:\$(?!\d)|\\[A-Za-z]{2,}|zqslot).{0,20}")
@@ -47,8 +47,8 @@ def all_html(content: Content) -> Iterator[tuple[int, str]]:
             try:
                 variant = classic(content)
             except UserError as error:
-                line = getattr(error, "line", 0) or content.classic.line
-                raise FormulaError(f"With the classic numbers: {error}", line) from None
+                message = f"With the classic numbers: {error}"
+                raise located(error, content.classic.line, message) from None
             yield from variant_html(content, variant)
         elif content.runs:
             raise FormulaError("Add `classic.given`, with a value for each result that is used.", 1)
@@ -69,7 +69,7 @@ def try_out(content: Content) -> None:
         for _ in all_html(content):
             pass
     except UserError as error:
-        raise FormulaError(str(error), getattr(error, "line", 1)) from None
+        raise located(error, 1) from None
 
 
 def blemishes(html: str, source: str, line: int) -> Iterator[tuple[int, str]]:

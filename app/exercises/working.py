@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from app.answers import Reading, Scene
+from app.answers import Scene
 from app.answers.choice import Choice
 from app.answers.kind import from_pool
 from app.answers.options import key_of
@@ -14,7 +14,7 @@ from app.errors import NotFoundError, UserError
 from app.exercises.markup import page_html
 from app.exercises.model import Exercise, Variant
 from app.exercises.slips import Slip
-from app.formulas import FormulaError, Page, Values, suggest, to_value
+from app.formulas import FormulaError, Page, Values, located, suggest, to_value
 from app.formulas.compiler import WORDINGS
 from app.formulas.text import Wording
 
@@ -57,7 +57,7 @@ class Working:
                 self.answers[name] = part.form.settle(self.values[name], self.scene(name))
             except UserError as error:
                 message = f"The answer to `{name}` does not suit its kind: {error}."
-                raise FormulaError(message, getattr(error, "line", 0) or part.answer.line) from None
+                raise located(error, part.answer.line, message) from None
 
     def scene(self, part: str) -> Scene:
         if part not in self.exercise.parts:
@@ -106,7 +106,7 @@ class Working:
             if isinstance(part.form, Choice) and part.form.mistakes:
                 scene = self.scene(name)
                 for key, option in part.form.offered(scene).items():
-                    reading: Reading = part.form.read(key, scene)
+                    reading = part.form.read(key, scene)
                     if option.mistake and reading.value != scene.expected:
                         yield name, option.mistake, reading.value
 

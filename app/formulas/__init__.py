@@ -1,17 +1,10 @@
-"""The one small expression language: authors' formulas, typed numbers and typed update rules.
-
-To run a rule as a plain Python function:
-
-    typed_function("q + alpha * (y - q)", {"q": ["Q(s,a)"], "y": [], "alpha": []})(1, 5, 0.5)
-    wrong_version("td_target", mistake.replaces["td_target"])(reward, gamma, next_value)
-"""
+"""The one small expression language: authors' formulas, typed numbers and typed update rules."""
 
 from app.formulas.entries import Document, Entry, read_document
-from app.formulas.errors import FormulaError, UnreadableError, suggest
+from app.formulas.errors import FormulaError, UnreadableError, located, suggest
 from app.formulas.formula import (
     Formula,
     Scope,
-    as_function,
     compile_formula,
     constant,
     wrong_version,
@@ -20,7 +13,7 @@ from app.formulas.latex import latex
 from app.formulas.printing import Page, number_text
 from app.formulas.spelling import Speller
 from app.formulas.text import Text
-from app.formulas.typed import TypedNumber, read_number, typed_formula, typed_function, typed_tree
+from app.formulas.typed import TypedNumber, read_number, typed_formula, typed_tree
 from app.formulas.values import Value, Values, same, to_json, to_value, truth
 
 __all__ = [
@@ -36,10 +29,10 @@ __all__ = [
     "UnreadableError",
     "Value",
     "Values",
-    "as_function",
     "compile_formula",
     "constant",
     "latex",
+    "located",
     "number_text",
     "read_document",
     "read_number",
@@ -49,7 +42,6 @@ __all__ = [
     "to_value",
     "truth",
     "typed_formula",
-    "typed_function",
     "typed_tree",
     "wrong_version",
 ]

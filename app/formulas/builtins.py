@@ -140,8 +140,6 @@ BUILTINS: dict[str, Function] = {
     "round": _round,
     "mod": lambda a, b: a - b * _floor(a / b),
     "clip": lambda x, low, high: np.clip(numeric(x), low, high),
-    "maximum": lambda a, b: np.maximum(numeric(a), numeric(b)),
-    "minimum": lambda a, b: np.minimum(numeric(a), numeric(b)),
     "where": lambda tests, a, b: np.where(numeric(tests), numeric(a), numeric(b)),
     "sum": _summary(np.sum),
     "mean": _summary(lambda values, axis: values.sum(axis) / np.size(values, axis)),
@@ -168,7 +166,6 @@ BUILTINS: dict[str, Function] = {
         np.array(_flatten(values)).reshape(whole(rows), whole(columns)).tolist()
     ),
     "transpose": lambda values: list(zip(*map(entries_of, entries_of(values)), strict=True)),
-    "dot": lambda a, b: np.dot(numeric(a), numeric(b)),
     "same": same,
     "distinct": _distinct,
     "clear_max": lambda values: (_is_best(values).sum(axis=-1) == 1).all(),

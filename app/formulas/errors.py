@@ -14,6 +14,12 @@ class FormulaError(UserError):
         self.line = line
 
 
+def located(error: UserError, line: int, message: str = "") -> FormulaError:
+    """Return an error at its own line if it has one, or else at this one."""
+    own_line = error.line if isinstance(error, FormulaError) else 0
+    return FormulaError(message or str(error), own_line or line)
+
+
 class UnreadableError(UserError):
     """Typed text that is not an answer at all. The message tells the student why."""
 

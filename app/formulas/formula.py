@@ -1,7 +1,7 @@
 """A formula, checked against the names that it may use and ready to run."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -132,11 +132,6 @@ def _check_call(node: Node, scope: Scope) -> None:
         raise FormulaError(problem)
 
 
-def as_function(formula: Formula, parameters: Sequence[str]) -> Callable[..., Any]:
-    """Return a formula as a plain function of positional arguments. It raises FormulaError."""
-    return lambda *args: formula(dict(zip(parameters, map(to_value, args), strict=True)))
-
-
 def parameters_of(function: str, line: int = 0) -> list[str]:
     """Return the parameter names of a function of the subject."""
     if function not in rules():
@@ -148,4 +143,5 @@ def parameters_of(function: str, line: int = 0) -> list[str]:
 def wrong_version(function: str, source: str) -> Callable[..., Any]:
     """Return an entry of a mistake's `replaces`, called like the function that it replaces."""
     parameters = parameters_of(function)
-    return as_function(compile_formula(source, Scope(frozenset(parameters))), parameters)
+    formula = compile_formula(source, Scope(frozenset(parameters)))
+    return lambda *args: formula(dict(zip(parameters, map(to_value, args), strict=True)))

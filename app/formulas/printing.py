@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -31,17 +32,11 @@ def number_text(number: float) -> str:
     if number.is_integer() and abs(number) < 1e15:
         return str(int(number))
     if is_exact(number):
-        return f"{number:.7g}" if abs(number) >= 1e-4 else _small(f"{number:.7g}")
-    return f"{number:.0f}" if 1000 <= abs(number) < 1e15 else _small(f"{number:#.4g}")
-
-
-def _small(text: str) -> str:
-    """Write 2.5e-05 as 0.000025."""
-    digits, _, exponent = text.partition("e-")
-    if not exponent:
-        return text
-    sign = "-" if digits.startswith("-") else ""
-    return f"{sign}0.{'0' * (int(exponent) - 1)}{digits.lstrip('-').replace('.', '')}"
+        written = f"{number:.7g}"
+    else:
+        written = f"{number:.0f}" if 1000 <= abs(number) < 1e15 else f"{number:#.4g}"
+    # 2.5e-05 reads better as 0.000025.
+    return f"{Decimal(written):f}" if "e-" in written else written
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from app.errors import UserError
 from app.formulas.compiler import WORDINGS, loop_scope, take_turn
-from app.formulas.errors import FormulaError
+from app.formulas.errors import FormulaError, located
 from app.formulas.formula import Formula, Scope, compile_formula, constant
 from app.formulas.printing import Page
 from app.formulas.values import Values, entries_of, truth
@@ -83,7 +83,7 @@ class Text:
         try:
             _write(self._pieces, page, values)
         except UserError as error:
-            raise FormulaError(str(error), getattr(error, "line", 0) or self.line) from None
+            raise located(error, self.line) from None
 
 
 def _write(pieces: list[_Piece], page: Page, values: Values) -> None:

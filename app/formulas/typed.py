@@ -1,13 +1,12 @@
 """What students type: a number, or a formula over a few named variables."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from app.formulas.compiler import Compiler, call_problem
 from app.formulas.errors import FormulaError, UnreadableError
-from app.formulas.formula import Formula, as_function, reason
+from app.formulas.formula import Formula, reason
 from app.formulas.spelling import Speller
 from app.formulas.syntax import MAX_NESTING, Node, parse, walk
 from app.formulas.values import close
@@ -67,15 +66,6 @@ def _compile(text: str, tree: Node) -> Formula:
     compiler = Compiler()
     run = compiler.compile(tree)
     return Formula(text, run, frozenset(compiler.names))
-
-
-def typed_function(text: str, variables: Mapping[str, Sequence[str]]) -> Callable[..., Any]:
-    """Return a typed formula as a function of `variables`, in their order.
-
-    Each variable maps to its other spellings, as in {"q": ["Q(s,a)"], "alpha": []}. Text that
-    cannot be read raises UnreadableError; a call that has no value raises FormulaError.
-    """
-    return as_function(typed_formula(text, Speller(variables)), list(variables))
 
 
 def read_number(text: str) -> TypedNumber:

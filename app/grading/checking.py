@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain
 from pathlib import Path
 
 from app.answers.options import Options, key_of
@@ -10,7 +11,7 @@ from app.exercises import Course, Exercise, Problem, Topic, Variant, classic, dr
 from app.exercises.trial import Content, all_html, blemishes, line_of, variant_html
 from app.exercises.variants import drawn_with
 from app.exercises.working import Working
-from app.formulas import FormulaError, same, suggest, to_value
+from app.formulas import FormulaError, located, same, suggest, to_value
 from app.grading.marking import mark
 
 Finding = tuple[int, str]
@@ -49,7 +50,7 @@ def check_content(
             for line, message in _exercise(content, variants, thorough_every):
                 findings.setdefault(line, message)
     except UserError as error:
-        findings[getattr(error, "line", 0) or 1] = str(error)
+        findings[located(error, 1).line] = str(error)
     return [Problem(path, line, message) for line, message in sorted(findings.items())]
 
 
@@ -122,9 +123,8 @@ def _exercise(exercise: Exercise, count: int, thorough_every: int) -> Iterator[F
     variants = [draw(exercise, seed, strict=True) for seed in range(count)]
     for variant in variants[::thorough_every]:
         try:
-            for line, message in _rendered(exercise, variant):
-                yield line, f"{message} {drawn_with(variant.given)}".strip()
-            for line, message in _marked(exercise, variant, fresh=True):
+            findings = chain(_rendered(exercise, variant), _marked(exercise, variant, fresh=True))
+            for line, message in findings:
                 yield line, f"{message} {drawn_with(variant.given)}".strip()
         except FormulaError as error:
             raise FormulaError(f"{error} {drawn_with(variant.given)}", error.line) from None
@@ -197,10 +197,8 @@ def _lost_cases(exercise: Exercise, variants: list[Variant]) -> Iterator[Finding
     for name, formula in exercise.givens.items():
         if not formula.draws or not all(isinstance(v.given[name], bool) for v in variants):
             continue
-        usual = variants[0].given[name] if variants else None
+        usual = variants[0].given[name]
         more = (draw(exercise, seed) for seed in range(len(variants), len(variants) + 100))
-        if all(v.given[name] == usual for v in variants) and all(
-            v.given[name] == usual for v in more
-        ):
+        if all(v.given[name] == usual for v in chain(variants, more)):
             remedy = "Give `when` to the mistakes that mean nothing in the other case."
             yield formula.line, f"After redrawing, `{name}` is always {key_of(usual)}. {remedy}"

@@ -10,7 +10,6 @@ from app.formulas import (
     compile_formula,
     to_json,
     to_value,
-    typed_function,
     wrong_version,
 )
 from app.formulas.compiler import GENERATOR
@@ -153,7 +152,5 @@ def test_broken_text_is_reported_at_its_line(broken):
     assert caught.value.line == 12
 
 
-def test_typed_rules_and_wrong_versions_run_as_plain_functions():
-    rule = typed_function("Q(s,a) ← Q(s, a) + α(y − q)", {"q": ["Q(s,a)"], "y": [], "alpha": []})
-    assert rule(1, 5, 0.25) == 2
+def test_a_wrong_version_runs_as_a_plain_function():
     assert wrong_version("td_target", "gamma * (reward + next_value)")(-1, 0.5, 10) == 4.5
