@@ -106,8 +106,9 @@ def is_superseded(tx: Tx, work: Work) -> bool:
 
 def matching(tx: Tx, *conditions: ColumnElement[bool]) -> Iterator[Work]:
     """Every variant that meets the conditions on `variants`, oldest first."""
-    ids = iter(tx.sql.all(select(variants.c.id).where(*conditions).order_by(variants.c.id)))
-    while chunk := [row.id for row in islice(ids, CHUNK)]:
+    # Sorted here, or SQLite would pick an index for its order and read the whole class's rows.
+    ids = iter(sorted(tx.sql.run(select(variants.c.id).where(*conditions)).scalars()))
+    while chunk := list(islice(ids, CHUNK)):
         rows = tx.sql.all(select(variants).where(variants.c.id.in_(chunk)).order_by(variants.c.id))
         yield from _assemble(tx, rows, *(tx.sql.all(q, ids=chunk) for q in _HISTORY_OF_MANY))
 
