@@ -84,7 +84,6 @@ class LtiCourse(SQLModel, table=True):
     context: str
     title: str
     linked: bool = False
-    asked_by: str | None = None
     members_url: str | None = None
     columns_url: str | None = None
 
