@@ -125,6 +125,9 @@ def summaries(tx):
 
 def test_summaries_kept_in_step_equal_those_rebuilt_from_the_history(room):
     room.call(populate, 4, 60, "password", lambda: None)
+    regraded = room.instructor().get("/staff/regrades/q-first-update").text
+    assert "nothing to mark again" in regraded
+    assert "by instructor Undo" in regraded
 
     def move_one_and_erase_anothers_work(tx):
         with derived.regrouping(tx, [2]):

@@ -11,7 +11,7 @@ from app.db.tables.people import accounts as account_rows
 from app.db.tables.people import course_info
 from app.errors import UserError
 from app.services import accounts, coursework, passwords
-from app.services.demo import term
+from app.services.demo import correction, term
 from app.services.demo.student import SimulatedStudent, VariantPool
 from app.services.people import Role
 from app.services.study.simulated import review_cards
@@ -19,6 +19,7 @@ from app.services.use_case import Caller, Tx, reads, writes
 from app.services.written.demo import add_simulated_answers
 
 TITLE = "Reinforcement Learning"
+INSTRUCTOR = "instructor"
 SECTIONS = "ABC"
 
 
@@ -34,6 +35,8 @@ async def populate(
             await _add_student(host, number, submissions, password_hash, pool)
         advance()
     await add_simulated_answers(host)
+    if _username(1) not in present:
+        await correction.regrade(host, INSTRUCTOR)
 
 
 def _username(number: int) -> str:
@@ -54,9 +57,7 @@ def _open_term(tx: Tx, password_hash: str) -> None:
         raise UserError("That course is a real one, and the demonstration never touches those.")
     exam_date = (tx.now + timedelta(weeks=4)).date()
     tx.sql.run(course_info.update(), title=TITLE, simulated=True, exam_date=exam_date)
-    accounts.create(
-        tx, "instructor", "Demo Instructor", Role.INSTRUCTOR, password_hash=password_hash
-    )
+    accounts.create(tx, INSTRUCTOR, "Demo Instructor", Role.INSTRUCTOR, password_hash=password_hash)
     term.set_assignments(tx)
 
 
@@ -77,7 +78,10 @@ def _add_student(
         on_roster=True,
     )
     own = replace(tx, user=accounts.find(tx, user_id))
-    student = SimulatedStudent(np.random.default_rng(number), pool)
+    faulty = (
+        correction.before_the_fix(tx.course) if number <= correction.STUDENTS_AFFECTED else None
+    )
+    student = SimulatedStudent(np.random.default_rng(number), pool, faulty)
     student.live_through_term(own, began, submissions, coursework.load_all(tx))
     review_cards(own, student.rng)
     term.add_incident(tx, own, number)

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from app.db.tables.assessment import sittings
-from app.exercises import Exercise, Variant, as_text, draw, mistake_values
+from app.exercises import Exercise, Variant, as_text, draw, mistake_values, with_given
 from app.grading import Mark
 from app.grading.tries import judge
 from app.services import derived
@@ -58,8 +58,12 @@ class VariantPool:
 
 
 class SimulatedStudent:
-    def __init__(self, rng: np.random.Generator, pool: VariantPool) -> None:
+    def __init__(
+        self, rng: np.random.Generator, pool: VariantPool, faulty: Exercise | None = None
+    ) -> None:
+        """`faulty` marks their assigned work in place of the course's exercise of that id."""
         self.rng = rng
+        self.faulty = faulty
         self.pool = pool
         self.ability = rng.beta(5, 2.5)
         # One in ten stops coming, some time in the term's second half.
@@ -116,6 +120,10 @@ class SimulatedStudent:
     def _work_on(self, tx: Tx, exercise: Exercise, context: str, most: int) -> int:
         """Return how many tries it took. The transaction's clock moves on with each."""
         drawn = self.pool.pick(exercise, self.rng)
+        if self.faulty and self.faulty.id == exercise.id and context != PRACTICE:
+            exercise = self.faulty
+            mis_keyed = with_given(exercise, drawn.variant.given, drawn.variant.seed)
+            drawn = Drawn(mis_keyed, drawn.right, drawn.wrong)
         work = history.begin(tx, exercise, drawn.variant, context)
         self.practised[exercise.topic] += 1
         learnt = 0.25 * (1 - 0.8 ** self.practised[exercise.topic])
