@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from app.errors import UserError
 from app.integrations import headings
@@ -16,7 +16,8 @@ USERNAME = re.compile(rf"\w[\w.@+'-]{{0,{LONGEST_CELL - 1}}}")
 
 _ADDRESS = re.compile(r"\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _SUFFIX = re.compile(r"(Jr|Sr|II|III|IV)\.?")
-_SUMS = {"Total", "TOTAL", "Average", "Mean"}
+_SUM = re.compile(r"(Total|TOTAL|Average|Mean)(:|\W+\d.*)?")
+_HAS_LEFT = re.compile(r"withdr[ae]w|drop|cancel|unenrol|not enrol|deleted", re.IGNORECASE)
 _NOT_STUDENTS = {"Points Possible", "Manual Posting", "Test Student"}
 _NAME_THE_COLUMNS = "Name the columns in a first row, such as: Name, Email, Student ID, Section."
 
@@ -44,6 +45,8 @@ class ClassList:
     students: list[Listed] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     blackboard_items: dict[str, str] = field(default_factory=dict)
+    # Headings that were not understood, in a table that no gradebook exported.
+    unread: list[str] = field(default_factory=list)
 
 
 def is_address(text: str) -> bool:
@@ -76,17 +79,30 @@ def _from_table(rows: Sequence[Row], start: int) -> ClassList:
     header = rows[start][1]
     columns, system = headings.columns_of(header), headings.system_of(header)
     found = ClassList(blackboard_items=headings.blackboard_items(header))
+    if not system:
+        found.unread = [
+            cell for at, cell in enumerate(header) if cell and at not in columns.values()
+        ]
+    spellings: dict[str, str] = {}
     for number, cells in rows[start + 1 :]:
         values = {kind: cells[at] for kind, at in columns.items() if at < len(cells) and cells[at]}
         is_rule = not any(map(str.isalnum, "".join(values.values())))
         is_filler = system == "canvas" and _is_canvas_filler(values)
-        if is_rule or is_filler or cells == header or cells[0] in _SUMS:
+        if is_rule or is_filler or cells == header or _is_sum(cells):
             continue
+        if section := values.get("section"):
+            # Typed as T2 and as t2, it would be two sections, and an assistant would see one.
+            values["section"] = spellings.setdefault(section.casefold(), section)
         try:
             found.students.append(_student(number, values, system))
         except UserError as error:
             found.problems.append(Problem(number, str(error)))
     return found
+
+
+def _is_sum(cells: Sequence[str]) -> bool:
+    """Mean is also a family name, but a sum has only figures beside it."""
+    return bool(_SUM.fullmatch(cells[0])) and not any(cell[:1].isalpha() for cell in cells[1:])
 
 
 def _is_canvas_filler(values: Mapping[str, str]) -> bool:
@@ -101,6 +117,8 @@ def _student(number: int, values: Mapping[str, str], system: str | None) -> List
     if any(unicodedata.category(letter) == "Cc" for letter in "".join(values.values())):
         raise UserError("A cell holds a control character. Type it again.")
     name = _name(values)
+    if _HAS_LEFT.match(status := values.get("status", "")):
+        raise UserError(f"{name or 'This row'} has the status “{status}”. Clear it to enrol them.")
     ids = {
         kind: _identifier(values[kind])
         for kind in ("login", "email", "student_id", "internal_id")
@@ -186,4 +204,4 @@ def _without_repeats(found: ClassList) -> ClassList:
         if earlier is not student:
             message = f"{student.username} is already in row {earlier.row}, which is the one used."
             found.problems.append(Problem(student.row, message))
-    return ClassList(list(first.values()), sorted(found.problems), found.blackboard_items)
+    return replace(found, students=list(first.values()), problems=sorted(found.problems))

@@ -19,8 +19,9 @@ _HEADINGS = {
     "student_id": "SIS User ID, OrgDefinedId, Student ID, ID number, Student number, Student no, "
     "Matriculation number, Matrikelnummer, Matrikelnr, ID-Nummer, Numéro d'identification, "
     "Numéro étudiant, Número de ID, Studentnummer, ID",
-    "section": "Section, Sections, Group, Groups, Tutorial group, Gruppe, Gruppen, Groupe, Grupo, "
-    "Groep",
+    "section": "Section, Sections, Group, Groups, Tutorial group, Tutorial, Lab group, "
+    "Seminar group, Recitation, Gruppe, Gruppen, Groupe, Grupo, Groep",
+    "status": "Enrolment status, Enrollment status, Registration status, Status",
 }
 _TELLTALES = {
     "canvas": {"sisloginid", "sisuserid"},

@@ -140,3 +140,17 @@ def test_anything_is_either_read_or_refused(content):
     with suppress(UserError):
         found = students(content if isinstance(content, bytes) else "".join(content))
         assert all(class_lists.USERNAME.fullmatch(each["username"]) for each in found)
+
+
+def test_a_registrars_list_has_withdrawals_sums_and_sections_typed_two_ways():
+    found = class_lists.read(
+        b"Surname,Given name,Login,Tutorial,Status,Degree\n"
+        b"Mean,Sophea,sm,T2,Enrolled,BSc\nNg,Wei,wn,T1,Dropped,BA\nNg,Wei,wn,t2,Enrolled,BA\n"
+        b"Total: 2 students\nMean,,,,,3.5\n"
+    )
+    assert [(each.name, each.section) for each in found.students] == [
+        ("Sophea Mean", "T2"),
+        ("Wei Ng", "T2"),
+    ]
+    assert [(each.row, "“Dropped”" in each.message) for each in found.problems] == [(3, True)]
+    assert found.unread == ["Degree"]

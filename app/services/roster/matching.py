@@ -1,7 +1,7 @@
 """What a class list would change: which row is which account. Nothing here writes."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from app.db.sql import AnyRow
@@ -12,6 +12,7 @@ from app.services.roster.directory import aliases, with_aliases
 
 DETAILS = ("name", "email", "student_id", "section")
 
+Person = Listed | AnyRow
 Key = tuple[str | None, ...]
 
 
@@ -32,53 +33,52 @@ class Match:
         return bool(self.listed.username == self.account.username)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Plan:
-    added: list[Listed] = field(default_factory=list)
-    changed: list[Match] = field(default_factory=list)
-    unchanged: int = 0
+    added: list[Listed]
+    changed: list[Match]
+    unchanged: int
     # Rows that look like someone who made their own account. Anyone could have typed that name.
-    to_confirm: list[Match] = field(default_factory=list)
+    to_confirm: list[Match]
     # Enrolled from an earlier list, and not on this one.
-    missing: list[AnyRow] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    missing: list[AnyRow]
+    problems: list[Problem]
 
     def settled(self, confirmed: Collection[str]) -> "Plan":
         """Once staff have answered: a row that is not confirmed is somebody new."""
-        plan = Plan(
-            [*self.added], [*self.changed], self.unchanged, [], self.missing, [*self.problems]
-        )
+        added, changed, problems = [*self.added], [*self.changed], [*self.problems]
         for match in self.to_confirm:
             if match.key in confirmed:
-                plan.changed.append(match)
+                changed.append(match)
             elif match.takes_username:
                 message = (
                     f"{match.listed.username} was not imported: someone made an account of that "
                     "name for themselves. Confirm on the class list page that it is this "
                     "student, or change that account's username."
                 )
-                plan.problems.append(Problem(match.listed.row, message))
+                problems.append(Problem(match.listed.row, message))
             else:
-                plan.added.append(match.listed)
-        plan.problems.sort()
-        return plan
+                added.append(match.listed)
+        return Plan(added, changed, self.unchanged, [], self.missing, sorted(problems))
 
 
-def _sure_keys(person: Listed | AnyRow) -> list[Key]:
+def _sure_keys(person: Person) -> list[Key]:
     """Two lists may both number their students from 1, so an id needs its name beside it."""
-    name = person.name and fold(person.name)
-    keys = [("email", person.email), ("id and name", person.student_id, name)]
-    return [key for key in keys if all(key)]
+    return [("email", person.email), ("id and name", person.student_id, fold(person.name or ""))]
 
 
-def _likely_keys(person: Listed | AnyRow) -> list[Key]:
-    keys: list[Key] = [
+def _username_keys(person: Person) -> list[Key]:
+    return [("called", person.username)]
+
+
+def _likely_keys(person: Person) -> list[Key]:
+    """One person's username may be the other's address."""
+    return [
         ("called", person.username),
         ("called", person.email),
         ("id", person.student_id),
-        ("name", person.name and fold(person.name)),
+        ("name", fold(person.name or "")),
     ]
-    return [key for key in keys if all(key)]
 
 
 def _match(listed: Listed, account: AnyRow) -> Match:
@@ -91,56 +91,68 @@ def _match(listed: Listed, account: AnyRow) -> Match:
     return Match(listed, account, changes)
 
 
-def _claim(index: Mapping[Key, AnyRow], keys: Iterable[Key], taken: set[int]) -> AnyRow | None:
-    for key in keys:
-        if (account := index.get(key)) and account.id not in taken:
-            taken.add(account.id)
-            return account
-    return None
+def _unmatched(accounts: Sequence[AnyRow], matches: Sequence[Match]) -> list[AnyRow]:
+    taken = {match.account.id for match in matches}
+    return [account for account in accounts if account.id not in taken]
 
 
-def plan(class_list: ClassList, everyone: Sequence[AnyRow]) -> Plan:
-    found, taken = Plan(problems=[*class_list.problems]), set[int]()
-    students = [each for each in everyone if each.role == Role.STUDENT]
-    enrolled = [each for each in students if each.on_roster]
-    joined = [each for each in students if not each.on_roster]
+def _pair(
+    rows: Sequence[Listed], accounts: Sequence[AnyRow], keys_of: Callable[[Person], list[Key]]
+) -> tuple[list[Match], list[Listed]]:
+    """Each account goes to the first row that shares a key with it. Return the other rows too."""
+    # A key with a blank in it identifies nobody.
+    by_key = {key: account for account in accounts for key in keys_of(account) if all(key)}
+    matches: dict[int, Match] = {}
+    rest = []
+    for listed in rows:
+        candidates = (by_key[key] for key in keys_of(listed) if key in by_key)
+        if account := next((each for each in candidates if each.id not in matches), None):
+            matches[account.id] = _match(listed, account)
+        else:
+            rest.append(listed)
+    return list(matches.values()), rest
+
+
+def _pair_by_username(
+    rows: Sequence[Listed], everyone: Sequence[AnyRow]
+) -> tuple[list[Match], list[Listed], list[Problem]]:
+    """With the accounts that staff vouch for, under any username that a list has given them."""
     vouched_for = [each for each in everyone if each.on_roster or each.role != Role.STUDENT]
     by_username = {alias: each for each in vouched_for for alias in aliases(each.lms_ids)}
     by_username |= {each.username: each for each in vouched_for}
-
-    matches, unknown = [], []
-    for listed in class_list.students:
+    matches: dict[int, Match] = {}
+    rest, problems = [], []
+    for listed in rows:
         if (account := by_username.get(listed.username)) is None:
-            unknown.append(listed)
+            rest.append(listed)
         elif account.role != Role.STUDENT:
             message = f"{listed.username} is on the staff, and is left as they are."
-            found.problems.append(Problem(listed.row, message))
-        elif account.id in taken:
+            problems.append(Problem(listed.row, message))
+        elif account.id in matches:
             message = f"{listed.username} shares the account {account.username} with another row."
-            found.problems.append(Problem(listed.row, message))
+            problems.append(Problem(listed.row, message))
         else:
-            taken.add(account.id)
-            matches.append(_match(listed, account))
+            matches[account.id] = _match(listed, account)
+    return list(matches.values()), rest, problems
 
-    # Only then by other details, so that no row takes an account that is another's by name.
-    sure = {key: each for each in enrolled for key in _sure_keys(each)}
-    namesakes = {each.username: each for each in joined}
-    wanted = {listed.username for listed in unknown}
-    likely = {
-        key: each for each in joined if each.username not in wanted for key in _likely_keys(each)
-    }
-    for listed in unknown:
-        if account := _claim(sure, _sure_keys(listed), taken):
-            matches.append(_match(listed, account))
-        elif account := namesakes.get(listed.username) or _claim(
-            likely, _likely_keys(listed), taken
-        ):
-            found.to_confirm.append(_match(listed, account))
-        else:
-            found.added.append(listed)
 
-    found.changed = [match for match in matches if match.changes]
-    found.unchanged = len(matches) - len(found.changed)
-    found.missing = [each for each in enrolled if not each.dropped and each.id not in taken]
-    found.problems.sort()
-    return found
+def plan(class_list: ClassList, everyone: Sequence[AnyRow]) -> Plan:
+    """The surest evidence goes first, so that no row takes an account that is another's."""
+    students = [each for each in everyone if each.role == Role.STUDENT]
+    enrolled = [each for each in students if each.on_roster]
+    joined = [each for each in students if not each.on_roster]
+
+    by_username, rows, problems = _pair_by_username(class_list.students, everyone)
+    by_details, rows = _pair(rows, _unmatched(enrolled, by_username), _sure_keys)
+    namesakes, rows = _pair(rows, joined, _username_keys)
+    lookalikes, rows = _pair(rows, _unmatched(joined, namesakes), _likely_keys)
+
+    known = by_username + by_details
+    return Plan(
+        added=rows,
+        changed=[match for match in known if match.changes],
+        unchanged=sum(not match.changes for match in known),
+        to_confirm=sorted(namesakes + lookalikes, key=lambda match: match.listed.row),
+        missing=[each for each in _unmatched(enrolled, known) if not each.dropped],
+        problems=sorted(class_list.problems + problems),
+    )

@@ -51,7 +51,7 @@ async def upload_form(visit: SignedIn) -> Response:
 @router.post("/staff/roster", max_body_size=LARGEST_BODY)
 async def preview(visit: SignedIn) -> Response:
     visit.caller.require(Role.INSTRUCTOR)
-    plan, failure = None, None
+    class_list, plan, failure = None, None, None
     try:
         data, encoding = await _sent(visit)
     except UserError as error:
@@ -69,6 +69,7 @@ async def preview(visit: SignedIn) -> Response:
         422 if failure else 200,
         error=failure,
         plan=plan,
+        unread=class_list.unread if class_list else [],
         encoding=encoding,
         carried=[packed[start : start + _PIECE] for start in range(0, len(packed), _PIECE)],
     )

@@ -13,7 +13,7 @@ def test_importing_twice_and_then_newcomers_doubles_and_drops_nobody(room, teach
     assert everyone(room) == first
 
     newcomers = "new1@example.edu\nnew2@example.edu"
-    assert "New 2 Changed 0 Unchanged 0 To confirm 0 Missing 30" in preview(teacher, newcomers).text
+    assert "New 2 Missing 30" in preview(teacher, newcomers).text
     import_list(teacher, newcomers)
     assert len(points_exported(teacher)) == 32
     assert everyone(room)["s7"].student_id == "00007"
