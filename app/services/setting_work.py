@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import bindparam, case, exists, func, select
+from sqlalchemy import case, exists, false, func, select, tuple_
 
 from app.db.tables.assessment import assignments, overrides, standings
 from app.db.tables.people import accounts as account_rows
@@ -31,19 +31,20 @@ class Uptake:
 
 @reads(Role.ASSISTANT)
 def uptake(tx: Tx) -> list[Uptake]:
-    waits = standings.c.user_id.in_(bindparam("waiting", expanding=True))
-    query = (
-        select(
-            func.count(), func.avg(case((~waits, standings.c.points))), func.count(case((waits, 1)))
-        )
-        .join_from(standings, account_rows)
-        .where(students_of(tx.user), standings.c.assignment_id == bindparam("id"))
-    )
-    unsettled = marking.unsettled(tx)
-    return [
-        Uptake(each, *tx.sql.run(query, id=each.id, waiting=list(unsettled[each.id])).one())
-        for each in coursework.load_all(tx)
+    s = standings.c
+    unsettled = [
+        (key, user_id) for key, whose in marking.unsettled(tx).items() for user_id in whose
     ]
+    waits = tuple_(s.assignment_id, s.user_id).in_(unsettled) if unsettled else false()
+    settled_points = case((waits, None), else_=s.points)
+    query = (
+        select(s.assignment_id, func.count(), func.avg(settled_points), func.count(settled_points))
+        .join_from(standings, account_rows)
+        .where(students_of(tx.user))
+        .group_by(s.assignment_id)
+    )
+    found = {key: (begun, mean, begun - settled) for key, begun, mean, settled in tx.sql.all(query)}
+    return [Uptake(each, *found.get(each.id, (0, None, 0))) for each in coursework.load_all(tx)]
 
 
 load = reads(Role.ASSISTANT)(coursework.load)

@@ -242,6 +242,7 @@ def test_a_score_that_awaits_marking_is_never_passed_off_as_final(room, teacher,
         assert ["2" in row for row in exported(teacher, layout)[-2:]] == [False, True]
     assert exported(teacher, "canvas", unmarked_as_zero=1)[-2][-1] == "2"
     assert "Ada A To mark 2" in teacher.get("/staff/gradebook").text
+    assert "1 to mark" in teacher.get("/staff/assignments").text
     assert teacher.get("/staff/behind").text.count("Scored 2 of 9") == 1
 
     void = f"/staff/assignments/{homework}/void"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from app.db.tables.assessment import extensions, standings
 from app.db.tables.people import accounts
@@ -19,6 +19,8 @@ from app.services.written import marking
 QUIET_DAYS = 7
 FEWEST_FIRST_TRIES = 8
 RECENT_ASSIGNMENTS = 3
+
+_POINTS = select(standings.c.user_id, standings.c.points).filter_by(assignment_id=bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,7 @@ def _missed_work(tx: Tx, sections: dict[int, str | None]) -> list[tuple[int, str
     past = [each for each in coursework.load_all(tx) if each.due_at < tx.now and each.possible]
     signs, unsettled = [], marking.unsettled(tx)
     for assignment in past[-RECENT_ASSIGNMENTS:]:
-        earned = tx.sql.pairs(
-            select(standings.c.user_id, standings.c.points).filter_by(assignment_id=assignment.id)
-        )
+        earned, possible = tx.sql.pairs(_POINTS, id=assignment.id), assignment.possible
         running = select(extensions).filter_by(assignment_id=assignment.id)
         excused = unsettled[assignment.id] | {
             row.user_id or row.section
@@ -96,7 +96,7 @@ def _missed_work(tx: Tx, sections: dict[int, str | None]) -> list[tuple[int, str
                 continue
             if user_id not in earned:
                 signs.append((user_id, f"Did not start “{assignment.title}”"))
-            elif earned[user_id] < assignment.possible / 2:
-                scored = f"{earned[user_id]:g} of {assignment.possible:g}"
+            elif earned[user_id] < possible / 2:
+                scored = f"{earned[user_id]:g} of {possible:g}"
                 signs.append((user_id, f"Scored {scored} on “{assignment.title}”"))
     return signs

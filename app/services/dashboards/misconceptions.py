@@ -1,10 +1,11 @@
 """What should I reteach?"""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from markupsafe import Markup
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, bindparam, func, select
 
 from app.db.tables.people import accounts
 from app.db.tables.totals import daily_slips, slips
@@ -42,7 +43,7 @@ class Misconception:
     times: int
     # Times by exercise, the commonest first.
     where: list[tuple[str, int]]
-    example: Example | None
+    example: Example | None = None
 
 
 @dataclass(frozen=True)
@@ -63,34 +64,27 @@ def _counted(tx: Tx, scope: Scope) -> Select[str, str, int]:
     )
 
 
-def _ranked(tx: Tx, scope: Scope, counted: Select[str, str, int], most: int) -> list[Misconception]:
+def _ranked(tx: Tx, counted: Select[str, str, int], most: int) -> list[Misconception]:
     by_name: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for name, item_id, times in tx.sql.all(counted):
         by_name[name][item_id] = times
     ranked = sorted(by_name.items(), key=lambda entry: (-entry[1].total(), entry[0]))[:most]
-    return [
-        Misconception(
-            name,
-            where.total(),
-            where.most_common(),
-            _example(tx, scope, name, where.most_common(1)[0][0]),
-        )
-        for name, where in ranked
-    ]
+    return [Misconception(name, where.total(), where.most_common()) for name, where in ranked]
 
 
 @reads(Role.ASSISTANT, slow=True)
-def commonest(tx: Tx, scope: Scope, most: int) -> list[Misconception]:
+def commonest(tx: Tx, scope: Scope, most: int, *, examples: bool) -> list[Misconception]:
     named = _counted(tx, scope).where(~daily_slips.c.label.startswith(UNEXPLAINED))
-    return _ranked(tx, scope, named, most)
+    ranked = _ranked(tx, named, most)
+    return _with_examples(tx, scope, ranked) if examples else ranked
 
 
 @reads(Role.ASSISTANT, slow=True)
 def one(tx: Tx, scope: Scope, name: str) -> Misconception:
-    found = _ranked(tx, scope, _counted(tx, scope).where(daily_slips.c.label == name), 1)
+    found = _ranked(tx, _counted(tx, scope).where(daily_slips.c.label == name), 1)
     if not found:
         raise NotFoundError("Nobody made that mistake in these days. Choose other dates.")
-    return found[0]
+    return _with_examples(tx, scope, found)[0]
 
 
 @reads(Role.ASSISTANT, slow=True)
@@ -103,22 +97,44 @@ def commonest_unexplained(tx: Tx, scope: Scope, most: int) -> list[Unexplained]:
     ]
 
 
-def variants_with(tx: Tx, scope: Scope, label: str, item_id: str) -> Select[int]:
-    query = (
+def _slipped(tx: Tx, scope: Scope) -> Select[int]:
+    return (
         select(slips.c.variant_id)
         .select_from(slips.join(variants).join(accounts))
-        .where(slips.c.label == label, scope.days(slips), scope.students(tx))
+        .where(scope.days(slips), scope.students(tx))
     )
+
+
+def variants_with(tx: Tx, scope: Scope, label: str, item_id: str) -> Select[int]:
+    query = _slipped(tx, scope).where(slips.c.label == label)
     return query.where(slips.c.item_id == item_id) if item_id else query
 
 
-def _example(tx: Tx, scope: Scope, name: str, item_id: str) -> Example | None:
-    """From the exercise where it is commonest: a recent answer that only this mistake explains."""
-    recent = variants_with(tx, scope, name, item_id).order_by(slips.c.day.desc())
-    ids = tx.sql.run(recent.limit(EXAMPLES_TO_CHOOSE_FROM)).scalars().all()
+def _with_examples(tx: Tx, scope: Scope, ranked: list[Misconception]) -> list[Misconception]:
+    """Each from the exercise where it is commonest, among the most recent answers."""
+    recent = (
+        _slipped(tx, scope)
+        .where(slips.c.label == bindparam("label"), slips.c.item_id == bindparam("item_id"))
+        .order_by(slips.c.day.desc())
+        .limit(EXAMPLES_TO_CHOOSE_FROM)
+    )
+    ids = {
+        each.name: tx.sql.run(recent, label=each.name, item_id=each.where[0][0]).scalars().all()
+        for each in ranked
+    }
+    loaded = history.matching(tx, variants.c.id.in_(set(chain.from_iterable(ids.values()))))
+    works = {work.id: work for work in loaded}
+    return [
+        replace(each, example=_example(each.name, [works[id] for id in ids[each.name]]))
+        for each in ranked
+    ]
+
+
+def _example(name: str, works: list[Work]) -> Example | None:
+    """If there is one, an answer that only this mistake explains."""
     found = [
         (work, attempt, part)
-        for work in history.matching(tx, variants.c.id.in_(ids))
+        for work in works
         for attempt in work.tries
         if (part := labels_of(work.variant, attempt).get(name))
     ]

@@ -44,6 +44,7 @@ class Queue:
     # Titles by context.
     assignments: dict[str, str]
     drafts_left: int
+    backlog: Backlog
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,11 @@ UNSETTLED = select(variants.c.user_id, variants.c.context).where(
         coursework.context_of(overrides.c.assignment_id) == variants.c.context,
     ),
 )
+_UNSETTLED_ITEMS = UNSETTLED.add_columns(variants.c.item_id)
 
 
 def _answers(tx: Tx, for_credit: bool) -> Select[Any]:
-    contexts = [assignment.context for assignment in coursework.load_all(tx)]
-    assigned = variants.c.context.in_(contexts)
+    assigned = variants.c.context.startswith(coursework.PREFIX)
     return (
         select(written_answers, variants.c.item_id, variants.c.context, account_rows.c.name)
         .select_from(written_answers.join(variants).join(account_rows))
@@ -83,18 +84,14 @@ def _answers(tx: Tx, for_credit: bool) -> Select[Any]:
     )
 
 
-def _count(tx: Tx, query: Select[Any]) -> int:
-    return int(tx.sql.scalar(select(func.count()).select_from(query.subquery())))
+def _waiting_count(tx: Tx, for_credit: bool) -> int:
+    waiting = _answers(tx, for_credit).where(_WAITS)
+    return int(tx.sql.scalar(waiting.with_only_columns(func.count())))
 
 
-def waiting_count(tx: Tx, for_credit: bool = True) -> int:
-    return _count(tx, _answers(tx, for_credit).where(_WAITS))
-
-
-def unsettled(tx: Tx, only_user: int | None = None) -> dict[int, set[int]]:
+def unsettled(tx: Tx) -> dict[int, set[int]]:
     """By assignment, the students whose points may yet rise when staff mark an answer."""
-    query = UNSETTLED.add_columns(variants.c.item_id)
-    waiting = tx.sql.all(query.where(variants.c.user_id == only_user) if only_user else query)
+    waiting = tx.sql.all(_UNSETTLED_ITEMS)
     found = {}
     for assignment in coursework.load_all(tx):
         context = assignment.context
@@ -109,21 +106,24 @@ def awaited(tx: Tx, assignment: coursework.Assignment, user_id: int) -> set[str]
     return set(tx.sql.run(theirs.join(written_answers).where(_WAITS)).scalars())
 
 
-@reads(Role.ASSISTANT, slow=True)
-def backlog(tx: Tx) -> Backlog:
-    return Backlog(waiting_count(tx), flags.open_count(tx))
+def _backlog(tx: Tx) -> Backlog:
+    return Backlog(_waiting_count(tx, for_credit=True), flags.open_count(tx))
+
+
+backlog = reads(Role.ASSISTANT)(_backlog)
 
 
 @reads(Role.ASSISTANT, slow=True)
 def queue(tx: Tx, for_credit: bool) -> Queue:
-    found = _answers(tx, for_credit)
+    found, for_staff = _answers(tx, for_credit), _backlog(tx)
     newest = written_answers.c.handed_in_at.desc()
     return Queue(
         tx.sql.all(found.where(_WAITS).order_by(*_ORDER).limit(SHOWN)),
-        waiting_count(tx, for_credit),
+        for_staff.answers if for_credit else _waiting_count(tx, for_credit),
         tx.sql.all(found.where(~_WAITS).order_by(newest).limit(SHOWN)),
         {assignment.context: assignment.title for assignment in coursework.load_all(tx)},
         len(_drafts_left(tx)),
+        for_staff,
     )
 
 

@@ -64,7 +64,7 @@ async def class_overview(
         scope=scope,
         activity=activity,
         activity_chart=_activity_chart(scope, activity.answers_by_day),
-        reteach=await misconceptions.commonest(caller, scope, 3),
+        reteach=await misconceptions.commonest(caller, scope, 3, examples=False),
         concerns=await behind.concerns(caller, scope),
         hardest=hardest[:5],
         topic=topics[topic],
@@ -96,7 +96,7 @@ async def mistakes(visit: SignedIn) -> Response:
     return visit.page(
         "staff/dashboards/mistakes.html",
         scope=scope,
-        ranked=await misconceptions.commonest(visit.caller, scope, 15),
+        ranked=await misconceptions.commonest(visit.caller, scope, 15, examples=True),
         unexplained=await misconceptions.commonest_unexplained(visit.caller, scope, 15),
     )
 

@@ -13,8 +13,9 @@ router = APIRouter()
 @router.get("/staff/marking")
 async def queue(visit: SignedIn, practice: bool = False) -> Response:
     found = await marking.queue(visit.caller, for_credit=not practice)
-    backlog = await marking.backlog(visit.caller)
-    return visit.page("staff/marking/queue.html", queue=found, practice=practice, backlog=backlog)
+    return visit.page(
+        "staff/marking/queue.html", queue=found, practice=practice, backlog=found.backlog
+    )
 
 
 @router.post("/staff/marking/collect")
