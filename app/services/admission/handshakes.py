@@ -39,8 +39,8 @@ _LATEST_SURPLUS = _ENDS.offset(MOST).limit(1)
 _SWEEP = handshakes.delete().where(handshakes.c.expires_at <= bindparam("until"))
 
 _SPENT = (
-    "This log-in's state and nonce have been used already, were not given out here, or are over "
-    f"{MINUTES} minutes old. Each works once, so start again from the link, not by reloading."
+    f"This log-in has been used already, is over {MINUTES} minutes old, or did not begin here. "
+    "Start again from the link that you followed, not by reloading or going back."
 )
 
 

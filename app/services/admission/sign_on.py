@@ -27,21 +27,19 @@ _PROVIDER = select(*(sign_ons.c[field.name] for field in fields(Provider)))
 _SAVE = Upsert.replacing(sign_ons)
 
 
-@reads(Role.VISITOR)
-def _stored(tx: Tx) -> Provider | None:
+def _provider(tx: Tx) -> Provider | None:
     row = tx.sql.first(_PROVIDER)
     return Provider(*row) if row else None
+
+
+_stored = reads(Role.VISITOR)(_provider)
+settings = reads(Role.INSTRUCTOR)(_provider)
 
 
 async def label(caller: Caller) -> str | None:
     """For the log-in page's button. None while single sign-on is off."""
     provider = await _stored(caller)
     return provider.label if provider else None
-
-
-async def settings(caller: Caller) -> Provider | None:
-    caller.require(Role.INSTRUCTOR)
-    return await _stored(caller)
 
 
 async def save(caller: Caller, typed: Provider) -> None:

@@ -55,13 +55,13 @@ IS_UNSENT = or_(
     _sent.accepted.is_(False),
 )
 # A written answer is worth 0 until staff mark it, and the platform would show that as its mark.
-_AWAITS_MARKING = tuple_(
+AWAITS_MARKING = tuple_(
     lti_members.c.user_id, coursework.context_of(lti_columns.c.assignment_id)
 ).in_(marking.UNSETTLED)
 _IS_DUE = and_(
     IS_UNSENT,
     or_(_sent.next_try_at.is_(None), _sent.next_try_at <= bindparam("now")),
-    ~_AWAITS_MARKING,
+    ~AWAITS_MARKING,
 )
 
 _DUE = (

@@ -32,6 +32,7 @@ async def choose_account(visit: Anyone, ticket: str) -> Response:
     if (choice := visit.text("account")) in list(Choice):
         return await _enter(visit, ticket, Choice(choice))
     await logins.log_out(visit.caller, visit.token)
-    response = visit.redirect(with_query("/login", next=visit.path))
+    note = "Log in to the account that you have here. If you have none, go back."
+    response = visit.redirect(with_query("/login", next=visit.path), note)
     visit.set_cookie(response, LOGIN_COOKIE, "", seconds=0)
     return response

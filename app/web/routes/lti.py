@@ -82,10 +82,7 @@ async def registration_form(
 ) -> Response:
     await platforms.check_registration(visit.caller, token)
     if not openid_configuration:
-        raise UserError(
-            "This link works, but is not for a browser. The platform's administrator pastes it "
-            "into the platform, as the address for dynamic registration."
-        )
+        return framed_page(visit, "lti/register.html", host=None)
     host = urlsplit(remote.checked_url(openid_configuration, "The platform's address")).netloc
     fields = {"configuration": openid_configuration, "platform_token": registration_token}
     return framed_page(visit, "lti/register.html", host=host, fields=fields)

@@ -267,6 +267,7 @@ def test_a_score_waits_until_its_written_answer_is_marked(campus, homework):
 
     campus.room.within(hand_in)
     assert campus.send() == []
+    assert "A written answer awaits marking" in campus.teacher.get(GRADES).text
     campus.teacher.call(marking.give, variant_id, None, ["0", "1"], "")
     campus.send()
     assert homework.shown("ana") == (2, 7)

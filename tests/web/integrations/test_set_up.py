@@ -24,6 +24,7 @@ def registration_page(apart, token="leave-to-register"):
 def test_a_platform_registers_itself_once(apart, lms, product, deployments, audience, placements):
     lms.product = product
     form, admin = registration_page(apart), apart.room.visitor()
+    assert "not by itself" in admin.get(form.path).text
     assert lms.registered is None
     assert "Registered" in admin.send(form).text
     assert lms.registered["jwks_uri"] == "http://testserver:80/lti/jwks"
