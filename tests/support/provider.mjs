@@ -5,12 +5,14 @@ import { createServer } from "node:http";
 import Provider from "oidc-provider";
 
 const client = { redirect_uris: [process.argv[2]] };
+const client_secret = "a secret+with/signs";
 const server = createServer().listen(0, "127.0.0.1", () => {
   const issuer = `http://127.0.0.1:${server.address().port}`;
   const people = new Map();
   const provider = new Provider(issuer, {
     clients: [
-      { ...client, client_id: "qtutor", client_secret: "a secret+with/signs" },
+      { ...client, client_id: "qtutor", client_secret },
+      { ...client, client_id: "posting", client_secret, token_endpoint_auth_method: "client_secret_post" },
       { ...client, client_id: "public", token_endpoint_auth_method: "none" },
     ],
     pkce: { required: () => true },

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import httpx2
 import pytest
 
+from app.integrations import openid
 from app.services.people import Role
 from tests.support.classroom import PASSWORD, Page
 from tests.support.launching import account_of
@@ -86,6 +87,14 @@ def test_a_newcomer_gets_a_student_account_that_goes_by_subject(university, clie
     assert (page.path, user.name, user.role) == ("/labs", "Ana Peña", "student")
     assert university.log_in("s1", ANA | {"email": "new@example.edu"})[1] == user
     assert university.log_in("s2", ANA)[1].id not in (0, user.id)
+
+
+def test_the_secret_is_posted_to_a_provider_that_takes_it_no_other_way(university, monkeypatch):
+    read = openid.read_discovery
+    only = {"token_endpoint_auth_methods_supported": ["client_secret_post"]}
+    monkeypatch.setattr(openid, "read_discovery", lambda found, issuer: read(found | only, issuer))
+    university.set_up(client_id="posting")
+    assert university.log_in("s1", ANA)[1].name == "Ana Peña"
 
 
 def test_only_a_verified_address_opens_a_listed_account(room, university):
