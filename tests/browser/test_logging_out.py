@@ -11,7 +11,7 @@ def test_logging_out_asks_and_then_leaves_no_unsent_text_in_the_browser(room, ta
 
     tab.once("dialog", lambda dialog: dialog.dismiss())
     tab.get_by_role("button", name="Log out").click()
-    assert "Typed offline" in tab.evaluate("Object.values(localStorage)")
+    assert "Typed offline" in tab.evaluate("Object.values(localStorage).join()")
 
     tab.once("dialog", lambda dialog: dialog.accept())
     tab.get_by_role("button", name="Log out").click()
