@@ -1,7 +1,9 @@
 """LaTeX to MathML, within limits that suit anyone's text."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
@@ -18,6 +20,15 @@ MAX_LATEX = 2000
 MAX_NESTING = 60
 _LATEX_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 _DEFINES = re.compile(r"\\(?:\w*command|[gex]?def|let|Declare\w+|\w*environment)(?![A-Za-z])")
+
+# In characters that show.
+FITS_A_PHONE = 22
+_UNSEEN = re.compile(r"<[^>]*>|&\w+;")
+_TOKEN = re.compile(r"<mo\b[^>]*>(?P<operator>[^<]*)</mo>|<(?P<closes>/)?[^>]*>")
+_CENTRED = (
+    "display:block;margin:.9rem 0;padding:.25rem 0;overflow:auto hidden;"
+    "text-align:center;text-wrap-style:balance;"
+)
 
 
 def maths_html(latex: str, display: bool = False) -> Markup:
@@ -59,4 +70,35 @@ def _converted(latex: str, display: bool) -> Markup:
     if "color:" in mathml:
         for name, blue in _COLOURS.items():
             mathml = mathml.replace(f"color:#{blue:06x}", f"color:var(--{name})")
-    return Markup(mathml.replace("<mo>′</mo>", '<mo class="prime">′</mo>'))
+    return Markup(_breakable(mathml.replace("<mo>′</mo>", '<mo class="prime">′</mo>'), display))
+
+
+def _breakable(mathml: str, display: bool) -> str:
+    """Browsers break no line inside <math>, so a formula too long for a phone becomes several."""
+    if len(_UNSEEN.sub("", mathml)) <= FITS_A_PHONE:
+        return mathml
+    body = mathml[mathml.index(">") + 1 :].removesuffix("</math>")
+    pieces = [body[start:end] for start, end in pairwise(sorted({0, *_breaks(body), len(body)}))]
+    if len(pieces) == 1:
+        return mathml
+    opening = '<math displaystyle="true">' if display else "<math>"
+    joined = "".join(f"{opening}{piece}</math>" for piece in pieces)
+    if display:
+        return f'<span class="math math-lines" style="{_CENTRED}">{joined}</span>'
+    return f'<span style="white-space:normal">{joined}</span>'
+
+
+def _breaks(body: str) -> Iterator[int]:
+    """Yield the places before each relation, and after each sign, that nothing encloses."""
+    elements = brackets = 0
+    for token in _TOKEN.finditer(body):
+        operator = token["operator"]
+        if operator is None:
+            elements += -1 if token["closes"] else not token[0].endswith("/>")
+        elif not elements:
+            brackets += (operator in ("(", "[", "{")) - (operator in (")", "]", "}"))
+            if not brackets and operator in ("=", "≈"):
+                yield token.start()
+            # A sign with attributes is one that belongs to the number after it.
+            elif not brackets and token[0] in ("<mo>+</mo>", "<mo>−</mo>"):
+                yield token.end()

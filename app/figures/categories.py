@@ -79,6 +79,8 @@ def bars(
     layout = axes_layout(Axis(x_label), value_axis, marks)
     layout["xaxis"] |= _categories(texts, every=False)
     layout |= {"barmode": "relative" if stacked else "group", "showlegend": len(series) > 1}
+    # A value that would have to shrink to fit its bar is left to the table.
+    layout["uniformtext"] = {"mode": "hide", "minsize": 9}
     table = Table(
         [x_label or "Name", *(name or y_label or "Value" for name in titles)],
         list(zip(linked(texts, links), *_tabulated(series, percent), strict=True)),

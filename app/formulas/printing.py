@@ -98,7 +98,8 @@ class Page:
         elif len(value) and is_list(value[0]):
             self._table(table(value))
         else:
-            self.join(entries_of(value), ", ")
+            # In maths a bare comma is set so tight that 1, 9 reads as one number.
+            self.join(entries_of(value), r",\, " if self.in_maths else ", ")
 
     def join(self, values: list[Value], separator: str) -> None:
         for index, value in enumerate(values):

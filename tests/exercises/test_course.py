@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from app.exercises import (
@@ -191,5 +193,13 @@ def test_maths_that_could_overflow_the_stack_is_shown_as_text(latex):
 
 def test_prices_are_not_maths_and_the_three_colours_follow_the_page():
     assert "<math" not in markdown_html("$5 or $10")
+
+
+@pytest.mark.parametrize("dollars", ["$", "$$"])
+def test_a_long_formula_can_wrap_but_not_within_a_term(dollars):
+    latex = r"G_a = -1 + 0.9 (2 - 10.5) - \frac{1 + x}{2} \approx -9.855"
+    pieces = re.findall("<math.*?</math>", markdown_html(f"{dollars}{latex}{dollars}"))
+    shown = [re.sub("<[^>]*>", "", piece) for piece in pieces]
+    assert shown == ["Ga", "=−1+", "0.9(2−10.5)−", "1+x2", "≈−9.855"]
     html = markdown_html(r"$\old{a} \target{b} \new{c}$")
     assert all(f"color:var(--{name})" in html for name in ("old", "target", "new"))
