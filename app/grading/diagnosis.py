@@ -1,7 +1,8 @@
 """Which named mistakes give a wrong answer, and what to say about them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
+from textwrap import indent
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from app.exercises.working import Working
 from app.formulas import Page, Value, Values, to_value
 from app.formulas.values import close
 
-SEVERAL = "More than one slip gives this answer."
+SEVERAL = "More than one slip gives this answer:"
+
+Fit = Callable[[Values, Part, Reading, Scene], bool]
 
 
 def leads_to(values: Values, part: Part, reading: Reading, scene: Scene) -> bool:
@@ -22,10 +25,16 @@ def leads_to(values: Values, part: Part, reading: Reading, scene: Scene) -> bool
     return part.name in values and part.form.reaches(reading, values[part.name], scene)
 
 
-def _explains(values: Values, part: Part, reading: Reading, scene: Scene) -> bool:
-    """Several numbers that agree with a slip are evidence enough, even at two digits each."""
-    if len(reading.numbers) < 2 or part.name not in values:
-        return leads_to(values, part, reading, scene)
+def _may_be_cut_short(reading: Reading) -> bool:
+    """A lone 12 is far likelier to be meant exactly than to be a rounding; 0.12 may be either."""
+    numbers = reading.numbers
+    return any(number.digits == 2 and (number.unit < 1 or len(numbers) > 1) for number in numbers)
+
+
+def _rounds_to(values: Values, part: Part, reading: Reading, scene: Scene) -> bool:
+    """Return whether some working gives what the student typed, to as few as two digits."""
+    if part.name not in values:
+        return False
     try:
         return part.form.nearly(reading, part.form.settle(values[part.name], scene))
     except UserError:
@@ -47,23 +56,13 @@ class Diagnoser:
         `own` is the working from the student's values for the `held` parts. A slip is tried on
         that and on the right working, so a second mistake is found on top of a first.
         """
-        said: dict[str, str] = {}
-        open_steps = {part.name, *self._working.exercise.rests_on[part.name]}.difference(held)
-        for slip in self._working.exercise.slips:
-            if part.name not in slip.parts or slip.name in said:
-                continue
-            if _explains(self._from_right(slip), part, reading, scene):
-                said[slip.name] = self._words(slip.name, reading, slip, self._working.values)
-            elif (
-                own
-                and not slip.made_at.isdisjoint(open_steps)
-                and _explains(self._work(slip, own, held), part, reading, scene)
-            ):
-                said[slip.name] = self._words(slip.name, reading, slip, own, held)
+        said = self._matching(leads_to, part, reading, scene, own, held)
+        if not said and _may_be_cut_short(reading):
+            said = self._matching(_rounds_to, part, reading, scene, own, held)
+        sentences, separator = list(said.values()), " "
         if len(said) > 1:
-            sentences = [SEVERAL, "Either:", " Or: ".join(said.values())]
-        else:
-            sentences = list(said.values())
+            listed = (f"- {indent(words, '  ').strip()}" for words in sentences)
+            sentences, separator = [SEVERAL, "\n".join(listed)], "\n\n"
 
         for words, name in part.form.remarks(reading, scene):
             if name and name not in said:
@@ -71,7 +70,32 @@ class Diagnoser:
             # Once a slip is named, a tally of wrong entries adds nothing.
             if words and (name or part.form.picked or not said):
                 sentences.append(words)
-        return list(said), " ".join(dict.fromkeys(sentences))
+        return list(said), separator.join(dict.fromkeys(sentences))
+
+    def _matching(
+        self,
+        fits: Fit,
+        part: Part,
+        reading: Reading,
+        scene: Scene,
+        own: Values,
+        held: Collection[str],
+    ) -> dict[str, str]:
+        """Return the words for each mistake whose working fits the reading."""
+        said: dict[str, str] = {}
+        open_steps = {part.name, *self._working.exercise.rests_on[part.name]}.difference(held)
+        for slip in self._working.exercise.slips:
+            if part.name not in slip.parts or slip.name in said:
+                continue
+            if fits(self._from_right(slip), part, reading, scene):
+                said[slip.name] = self._words(slip.name, reading, slip, self._working.values)
+            elif (
+                own
+                and not slip.made_at.isdisjoint(open_steps)
+                and fits(self._work(slip, own, held), part, reading, scene)
+            ):
+                said[slip.name] = self._words(slip.name, reading, slip, own, held)
+        return said
 
     def _work(self, slip: Slip, start: Values, held: Collection[str] = ()) -> Values:
         try:

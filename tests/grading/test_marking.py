@@ -2,7 +2,7 @@ import pytest
 
 from app.errors import UserError
 from app.exercises import draw, mistake_values, solution_html, with_given
-from app.grading import guess_chance, same_answer, score
+from app.grading import guess_chance, mark, same_answer, score
 from tests.support.authoring import exercise, marked, verdicts
 
 UPDATE = exercise(
@@ -116,6 +116,31 @@ def test_a_mistake_is_still_named_where_it_leads_to_a_dead_end():
           share: {answer: 1 / gap}
     """)
     assert marked(item, gap="0")["gap"].diagnosis == ["no-discount"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict", "diagnosis"),
+    [
+        ("0.33", "wrong", ["third"]),
+        ("33%", "wrong", ["third"]),
+        ("0.3", "wrong", []),
+        ("0.330", "wrong", []),
+        ("0.25", "wrong", ["quarter"]),
+        ("12", "wrong", []),
+        ("0.67", "unreadable", []),
+    ],
+)
+def test_two_digits_of_a_mistake_name_it_if_none_fits_better(typed, verdict, diagnosis):
+    slips = "{third: 1/3, quarter: 0.25, near-quarter: 0.252, large: 12.4, near-right: 0.67}"
+    item = exercise(f"parts: {{a: {{answer: 2/3, mistakes: {slips}}}}}")
+    found = mark(item, with_given(item, {}), {"a": typed})["a"]
+    assert (found.verdict, found.diagnosis) == (verdict, diagnosis)
+
+
+def test_several_mistakes_that_fit_are_listed():
+    slips = "{one: {gives: 2, says: First.}, two: {gives: 2, says: Second.}}"
+    found = marked(exercise(f"parts: {{a: {{answer: 1, mistakes: {slips}}}}}"), a="2")["a"]
+    assert found.feedback.endswith(":\n\n- First.\n- Second.")
 
 
 def test_a_list_is_diagnosed_even_if_an_entry_has_only_two_digits():
