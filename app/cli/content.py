@@ -63,6 +63,7 @@ def check(
     from rich.console import Console
     from rich.progress import track
 
+    from app.answers.kind import counted
     from app.exercises import load_course
     from app.grading.checking import THOROUGH_EVERY, advice, check_content, contents
     from app.labs import all_labs
@@ -86,19 +87,18 @@ def check(
         problems += check_content(course, *piece, labs, variants, every)
 
     for path, _, checked in pieces:
-        for note in advice(path, checked):
+        for note in advice(course, path, checked):
             print(f"Note: {note}", file=sys.stderr)
-    exercises = sum(path.stem in course.items for path, _, _ in pieces)
     if as_json:
+        exercises = sum(path.stem in course.items for path, _, _ in pieces)
         found = [problem._asdict() | {"path": str(problem.path)} for problem in sorted(problems)]
         print(json.dumps({"exercises": exercises, "problems": found}))
     else:
         for problem in sorted(problems):
             print(problem)
-        outcome = {0: "no problems", 1: "1 problem"}.get(len(problems), f"{len(problems)} problems")
-        print(
-            f"Checked {len(pieces)} files, {exercises} of them exercises or challenges: {outcome}."
-        )
+        files = {path for path, _, _ in pieces} | {problem.path for problem in problems}
+        outcome = counted(len(problems), "problem", "problems") if problems else "no problems"
+        print(f"Checked {counted(len(files), 'file', 'files')}: {outcome}.")
     if problems:
         raise typer.Exit(1)
 
@@ -125,7 +125,9 @@ def _inside(path: Path, folder: Path | None) -> bool:
 @content.command()
 def new(
     exercise_id: Annotated[str, typer.Argument(metavar="ID", help="Such as my-first-update.")],
-    topic: Annotated[str, typer.Option(help="The topic that it belongs to.")] = "q-learning",
+    topic: Annotated[
+        str, typer.Option(help="Its topic; else that of the copied exercise, or q-learning.")
+    ] = "",
     like: Annotated[
         str | None, typer.Option(metavar="ID", help="Start from a copy of this exercise.")
     ] = None,
@@ -146,7 +148,9 @@ def new(
             f"`--like {exercise_id}` to replace it with your own copy."
         )
     model = course.item(like).source if like else None
-    topic = model.topic if model and like == exercise_id else topic
+    if model and (like == exercise_id or not topic):
+        topic = model.topic
+    topic = topic or "q-learning"
     if topic not in course.topics:
         raise UserError(f"There is no topic `{topic}`. {suggest(topic, course.topics)}")
     path = roots[1] / course.topics[topic].unit / topic / f"{exercise_id}.md"
@@ -159,6 +163,7 @@ def new(
         if not path.with_name(name).exists():
             path.with_name(name).write_text(svg, "utf-8")
     print(f"Wrote {path}\nEdit it, then run: qtutor try {path}")
+    print(f"A running server previews it at /staff/content/{exercise_id}")
 
 
 @content.command()

@@ -182,4 +182,9 @@ def _for_people(exercise: "Exercise", variant: "Variant", result: dict[str, Any]
         else:
             for mistake, value in mistakes[name].items():
                 lines.append(f"  {mistake} gives {as_text(exercise, variant, name, value)}")
+    if not any("verdict" in marked for marked in result["parts"].values()):
+        aids = [*(("Hint", hint) for hint in exercise.hints), ("Solution", exercise.solution)]
+        for heading, text in aids:
+            if words := str(text.fill(working.worded)).strip():
+                lines += ["", f"{heading}: {words}"]
     return "\n".join(lines)

@@ -13,6 +13,7 @@ from app.exercises.model import Exercise, Source
 from app.exercises.reading import read_exercise
 from app.exercises.trial import try_out
 from app.formulas import Document, FormulaError, read_document, suggest
+from app.formulas.entries import check_quoting
 
 Thing = TypeVar("Thing", Mistake, Unit, Topic, Exercise)
 
@@ -97,6 +98,7 @@ class _Loader:
                         break
                     thing = read(source, document)
                     if place.path in self._overlaid and thing is not previous.get(name):
+                        check_quoting(document)
                         try_out(thing)
                     found[name] = thing
                     break
@@ -120,7 +122,13 @@ class _Loader:
         return read_mistake(source.id, source.text, source.path)
 
     def _item(self, source: Source, document: Document) -> Exercise:
-        if named := document.front.mapping().get("topic"):
+        front = document.front.mapping()
+        if not front.keys() & {"level", "parts"}:
+            raise document.front.error(
+                "An exercise needs `level` and `parts`. If this is a lesson, name it _lesson.md; "
+                "if it is a shared mistake, move it to the folder mistakes."
+            )
+        if named := front.get("topic"):
             if ("topic", named.word()) not in self._stacks:
                 remedy = suggest(named.word(), self._topics)
                 raise named.error(f"There is no topic `{named.word()}` with a lesson. {remedy}")

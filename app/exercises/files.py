@@ -36,7 +36,9 @@ class Place(NamedTuple):
 
 
 def places(root: Path) -> Iterator[Place]:
-    for path in [root] if root.is_file() else sorted(root.rglob("*.[mM][dD]")):
+    # Notepad adds .txt unasked. Such a file is found, so that its author can be told.
+    found = [root] if root.is_file() else [*root.rglob("*.[mM][dD]"), *root.rglob("*.md.txt")]
+    for path in sorted(found):
         *folders, name = path.relative_to(root).parts or [path.name]
         if name.lower() == "readme.md" or any(n.startswith((".", "~")) for n in (*folders, name)):
             continue
@@ -67,6 +69,8 @@ def read_text(path: Path, line: int = 1) -> str:
 
 
 def read_source(place: Place) -> Source:
+    if place.path.suffix == ".txt":
+        raise FormulaError(f"A content file's name ends in .md. Rename it {place.path.stem}.", 1)
     if not ID.fullmatch(place.id):
         raise FormulaError(
             f"`{place.id}` cannot be an id. Rename it with letters, digits and -.", 1

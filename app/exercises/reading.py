@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from app.answers import kinds
@@ -255,16 +254,24 @@ def _ordered(
 def _in_order(
     formulas: dict[str, Formula], uses: Callable[[Formula], frozenset[str]]
 ) -> dict[str, frozenset[str]]:
-    """Return each name after those that it uses, with all that it rests on."""
-    used = {name: sorted(uses(each).intersection(formulas)) for name, each in formulas.items()}
+    """Return each name after those that it uses, with all that it rests on.
+
+    The order is otherwise the author's, as feedback speaks of the first call that goes wrong.
+    """
     rests_on: dict[str, frozenset[str]] = {}
-    try:
-        for name in TopologicalSorter(used).static_order():
-            rests_on[name] = frozenset(used[name]).union(*(rests_on[n] for n in used[name]))
-    except CycleError as error:
-        circle = error.args[1][::-1]
-        message = f"These go in a circle: {' → '.join(circle)}. Break it."
-        raise FormulaError(message, formulas[circle[0]].line) from None
+
+    def visit(name: str, path: tuple[str, ...]) -> None:
+        if name in path:
+            circle = " → ".join((*path[path.index(name) :], name))
+            raise FormulaError(f"These go in a circle: {circle}. Break it.", formulas[name].line)
+        if name not in rests_on:
+            used = sorted(uses(formulas[name]).intersection(formulas))
+            for other in used:
+                visit(other, (*path, name))
+            rests_on[name] = frozenset(used).union(*(rests_on[other] for other in used))
+
+    for name in formulas:
+        visit(name, ())
     return rests_on
 
 

@@ -15,6 +15,9 @@ from app.formulas import FormulaError, located
 
 _NOT_PROSE = re.compile(r"<(math|code|svg|script)\b.*?</\1>", re.DOTALL)
 _STRAY = re.compile(r".{0,20}(?:\$(?!\d)|\\[A-Za-z]{2,}|zqslot).{0,20}")
+_NEAR_HEADING = re.compile(
+    r"^ *(?:#+ *(?:\w+ )?(?:hint|solution|answer)s?|\*\*solution) *(?:[\d:.*].*)?$", re.I | re.M
+)
 
 Content = Exercise | Topic | Unit | Mistake
 
@@ -41,8 +44,20 @@ def _strings(nested: object) -> Iterator[str]:
             yield from _strings(entry)
 
 
+def _check_headings(exercise: Exercise) -> None:
+    """Under a heading that is not quite right, a solution would be shown with the question."""
+    for text in (exercise.question, *exercise.hints):
+        if found := _NEAR_HEADING.search(text.source):
+            raise FormulaError(
+                f"Students would see what follows `{found[0].strip()}` too soon. "
+                "Write the heading as `## Hint` or `## Solution`.",
+                text.line + text.source.count("\n", 0, found.start()),
+            )
+
+
 def all_html(content: Content) -> Iterator[tuple[int, str]]:
     if isinstance(content, Exercise):
+        _check_headings(content)
         if content.classic:
             try:
                 variant = classic(content)

@@ -54,8 +54,9 @@ def draw(
         if provoke and refusals[_unprovoked(exercise, provoke)] == MAX_UNPROVOKED:
             break
     (cause, line, remedy), count = refusals.most_common(1)[0]
-    tried = f"In {count} of {refusals.total()} draws, " if exercise.randomised else ""
-    raise FormulaError(f"No variant of {exercise.id} can be made. {tried}{cause}. {remedy}", line)
+    tried = f" ({count} of {refusals.total()} draws fail here)" if exercise.randomised else ""
+    message = f"No variant of {exercise.id} can be made{tried}. {cause}. {remedy}"
+    raise FormulaError(message.strip(), line)
 
 
 def drawn_with(given: Mapping[str, Any]) -> str:

@@ -15,6 +15,8 @@ def between(
 ) -> float:
     if step <= 0 or high < low:
         raise FormulaError("between needs low ≤ high and a step above 0")
+    if step == 1 and 1e-9 < high - low < 1 - 1e-9:
+        raise FormulaError("between goes in steps of 1. Give it a smaller one, such as step=0.1")
     count = math.floor((high - low) / step + 1e-9) + 1
     if nonzero and count == 1 and low == 0:
         raise FormulaError("between has only 0 to draw, and nonzero leaves it out")

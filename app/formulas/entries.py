@@ -17,6 +17,10 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MUL
 # The base loader leaves every scalar as text, so `no` and `010` stay as they were written.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_DEPTH = 8
+# In double quotes, YAML reads the \a of \alpha as a control character.
+_LOST_COMMAND = re.compile(r"\$[^$]*?(?<!\\)\\[A-Za-z]")
+_LOST_NUMBER = re.compile(r" (#\d+)")
+_LATEX_IN_QUOTES = "Double quotes swallow LaTeX's backslashes. Use single quotes, or none."
 
 
 @dataclass(slots=True)
@@ -173,11 +177,34 @@ def read_document(source: str) -> Document:
     try:
         node = yaml.compose(found[1], Loader=_LOADER)
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise FormulaError(
-            f"The front matter is not valid YAML ({getattr(error, 'problem', error)}). Indent with "
-            "spaces, and put single quotes round a value that holds `: ` or starts with a bracket.",
-            mark.line + 2 if mark else 1,
-        ) from None
+        raise _yaml_error(error) from None
     front = Entry(node, "the front matter", 1, found[1], Scope())
     return Document(front, source[found.end() :], found[0].count("\n") + 1)
+
+
+def _yaml_error(error: yaml.YAMLError) -> FormulaError:
+    problem, mark = str(getattr(error, "problem", error)), getattr(error, "problem_mark", None)
+    remedy = (
+        "Indent with spaces, in line with the fields beside it, and put single quotes round a "
+        "value that holds `: ` or starts with a bracket."
+    )
+    if "escape" in problem or "hex" in problem:
+        remedy = _LATEX_IN_QUOTES
+    elif "expected ':'" in problem:
+        remedy = "Write `name: value`, with a space after the colon."
+        mark = getattr(error, "context_mark", mark)
+    message = f"The front matter is not valid YAML ({problem}). {remedy}"
+    return FormulaError(message, mark.line + 2 if mark else 1)
+
+
+def check_quoting(document: Document) -> None:
+    """Refuse valid YAML that silently loses part of what its author wrote."""
+    source = document.front.source
+    for token in yaml.scan(source, Loader=_LOADER):
+        if isinstance(token, yaml.ScalarToken):
+            start, end = token.start_mark, token.end_mark
+            if token.style == '"' and _LOST_COMMAND.search(source, start.index, end.index):
+                raise FormulaError(_LATEX_IN_QUOTES, start.line + 2)
+            if token.plain and (lost := _LOST_NUMBER.match(source, end.index)):
+                message = f"`{lost[1]}` starts a comment. Put the whole value in single quotes."
+                raise FormulaError(message, end.line + 2)

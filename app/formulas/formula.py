@@ -18,6 +18,8 @@ from app.formulas.syntax import Node, parse, walk
 from app.formulas.values import Value, Values, to_value
 
 _FAILURES = (UserError, ArithmeticError, ValueError, TypeError, LookupError, AttributeError)
+# Where the nearest spelling would be the wrong function.
+_OTHER_NAMES = {"log": "ln", "average": "mean", "avg": "mean", "random": "between"}
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,8 @@ def compile_formula(source: str, scope: Scope, line: int = 0) -> Formula:
         run, names, calls, call_nodes = _compiled(source)
         for name in sorted(names - scope.names):
             remedy = suggest(name, scope.names)
+            if source.startswith("["):
+                remedy += " Text goes in quotes."
             raise FormulaError(f"`{name}` in `{source}` is not a name known here. {remedy}")
         for node in call_nodes:
             _check_call(node, scope)
@@ -126,7 +130,10 @@ def _check_call(node: Node, scope: Scope) -> None:
         raise FormulaError(f"`{name}` draws at random, so it belongs under `given` or `draw`.")
     if name not in DRAWS and standard_function(name) is None:
         known = [*BUILTINS, *DRAWS, *REPEATERS, *rules(), *scope.functions]
-        raise FormulaError(f"There is no function `{name}`. {suggest(name, known)}")
+        remedy = suggest(_OTHER_NAMES.get(name, name), known)
+        if name in scope.names:
+            remedy = f"To multiply, write `{name} * (...)`; to index, `{name}[...]`."
+        raise FormulaError(f"There is no function `{name}`. {remedy}")
     keywords = tuple(argument[1] for argument in arguments if argument[0] == "keyword")
     if problem := call_problem(name, len(arguments) - len(keywords), keywords):
         raise FormulaError(problem)

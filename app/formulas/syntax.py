@@ -186,6 +186,8 @@ def _complaint(source: str) -> str:
         "=": "Compare with `==`.",
         "if ": "Write a condition as if(test, a, b).",
         "%": "Write a remainder as mod(a, b).",
+        "\\": "A formula is not LaTeX. Write it like a / b or sqrt(x).",
+        **dict.fromkeys("“‘", "Use straight quotes."),
     }
     remedy = next((words for start, words in remedies.items() if rest.startswith(start)), None)
     return f"`{rest[:12]}` is out of place. {remedy or 'Look for a missing operator or comma.'}"

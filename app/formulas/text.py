@@ -20,6 +20,7 @@ _TAG = re.compile(
 )
 _FOR = re.compile(r"for\s+(\w+(?:\s*,\s*\w+)*)\s+in\s+(.+)", re.DOTALL)
 _ENDINGS = ("elif", "else", "end", "sep")
+_UNCLOSED = "This `<<` is never closed. Add `>>`."
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ class _Parser:
             done = tag.end()
         if (unclosed := source.find("<<", done)) >= 0:
             line = first_line + source.count("\n", 0, unclosed)
-            raise FormulaError("This `<<` is never closed. Add `>>`.", line)
+            raise FormulaError(_UNCLOSED, line)
         yield "text", source[done:]
 
     def whole(self, scope: Scope) -> list[_Piece]:
@@ -176,6 +177,8 @@ class _Parser:
         return pieces, ""
 
     def _formula(self, source: str, scope: Scope) -> Formula:
+        if "<<" in source and not re.match(r"[^<]*[\"']", source):
+            raise FormulaError(_UNCLOSED, self._line)
         return compile_formula(source, scope, self._line)
 
     def _branch(self, tag: str, scope: Scope) -> _Branch:

@@ -101,9 +101,18 @@ def _mistake_names(course: Course, exercise: Exercise) -> Iterator[Finding]:
             yield line, f"Nothing explains the mistake `{name}`. {remedy}"
 
 
-def advice(path: Path, content: Content) -> Iterator[Problem]:
+def advice(course: Course, path: Path, content: Content) -> Iterator[Problem]:
     """Yield what harms no student, but is probably not what the author meant."""
-    for slip in content.slips if isinstance(content, Exercise) else []:
+    if not isinstance(content, Exercise):
+        return
+    if (topic := course.topics[content.topic]).source is None:
+        taught = [name for name, each in course.topics.items() if each.source]
+        message = (
+            f"This is listed under “{topic.title}”, which has no lesson. Move it to a folder "
+            f"<unit>/<topic>/ that has a _lesson.md. {suggest(topic.id, taught)}"
+        )
+        yield Problem(path, 1, message)
+    for slip in content.slips:
         if not slip.parts:
             remedy = f"Call {' or '.join(slip.replaces)}" if slip.replaces else "Give it a value"
             message = f"`{slip.name}` changes no answer here. {remedy}, or remove it."

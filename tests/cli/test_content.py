@@ -71,6 +71,16 @@ DRAWN = "given:\n  x: between(0, 3)\n"
             5,
             "`end` is always false",
         ),
+        ('parts:\n  a:\n    label: "$\\alpha$"\n    answer: 1', "", 6, "swallow"),
+        ('parts:\n  a:\n    label: "$\\gamma$"\n    answer: 1', "", 6, "swallow"),
+        ("parts:\n  a:\n    label: Arm #1\n    answer: 1", "", 6, "`#1` starts a comment"),
+        (f"order:1\n{ONE}", "", 4, "space after the colon"),
+        ("parts: {a: {answer: log(2)}}", "", 4, "Did you mean `ln`"),
+        (f"{DRAWN}parts: {{a: {{answer: x(1 + x)}}}}", "", 6, "To multiply"),
+        (f"given:\n  x: between(0.1, 0.5)\n{ONE}", "", 5, "step=0.1"),
+        (ONE, "Fine.\n\n## Worked solution\nIt is 1.", 8, "too soon"),
+        (ONE, "Fine.\n## Hint\nThink.\n### Solution\nIt is 1.", 9, "too soon"),
+        (ONE, "Fine.\nIs <<1> the same as <<2>>?", 7, "never closed"),
         (ONE, "Fine.\n\n<<nope>>", 8, "not a name"),
         (ONE, "Fine.\n\n## Solution\n$\\alhpa$", 9, "cannot be set"),
         (ONE, "Fine.\n\nA lone $\\alpha here.", 8, "raw LaTeX"),
@@ -85,6 +95,30 @@ def test_check_names_the_line_and_the_remedy(small_course, tmp_path, front, body
     ((found_line, message),) = problems("own")
     assert re.search(words, message), message
     assert found_line == line
+
+
+def test_what_only_looks_like_a_slip_passes(small_course, tmp_path):
+    front = 'parts:\n  a:\n    label: "$\\\\alpha$"  # 1 mark\n    answer: 1'
+    body = '### Answer in full\n<<"<<">>\n\n## Solution\n### Another solution\nOne.'
+    text = file_text(front, body).replace("\n", "\r\n")
+    assert problems(write(tmp_path / "own", {"unit/sums/mine.md": text})) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("unit/sum/mine.md", file_text(ONE), "has no lesson.*Did you mean `sums`"),
+        ("unit/sums/mine.md.txt", file_text(ONE), "Rename it mine.md"),
+        ("unit/other/lesson.md", "---\ntitle: Other\n---\n", "name it _lesson.md"),
+    ],
+)
+def test_a_misplaced_file_is_pointed_out(small_course, tmp_path, name, text, words):
+    assert re.search(words, run("content", "check", write(tmp_path / "own", {name: text})).output)
+
+
+def test_a_copy_stays_in_its_topic_and_shows_its_solution():
+    run("content", "new", "mine", "--like", "explore-ucb")
+    assert "\nSolution: " in run("try", "data/content/foundations/exploration/mine.md").stdout
 
 
 def test_a_mistake_that_changes_nothing_is_only_noted(small_course, tmp_path):

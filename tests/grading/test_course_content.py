@@ -59,7 +59,7 @@ def test_every_file_passes_the_content_check(course):
     problems = list(course.problems)
     for piece in contents(course):
         problems += check_content(course, *piece, list(all_labs()), variants=10)
-        problems += advice(piece[0], piece[2])
+        problems += advice(course, piece[0], piece[2])
     assert not list(map(str, problems))
 
 
