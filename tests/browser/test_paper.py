@@ -16,7 +16,7 @@ def test_answers_survive_a_lost_connection_and_a_reload(room, tab_of):
     held = []
     page.route("**/paper.js", lambda route: held.append(route), times=1)
     page.goto("/papers")
-    page.get_by_role("button", name="Start the computed paper").click()
+    page.get_by_role("button", name="Start the paper").click()
     legs = page.locator("[name$='-legs']")
     legs.fill("7")
     held[0].continue_()

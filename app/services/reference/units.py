@@ -28,6 +28,11 @@ def find(caller: Caller, unit_id: str) -> Unit:
     return caller.course.units[unit_id]
 
 
+def opened(caller: Caller) -> list[Unit]:
+    caller.require(Role.STUDENT)
+    return [unit for unit in caller.course.units.values() if terms.shows_unit(caller, unit.id)]
+
+
 @reads(Role.STUDENT)
 def own_progress(tx: Tx, unit: Unit) -> Progress:
     learner = learners.learner_of(tx, tx.user.id)

@@ -137,7 +137,8 @@ def start_mock(tx: Tx, topic_ids: Sequence[str], count: int | None, minutes: int
     if count is None or not 1 <= count <= MOST_QUESTIONS:
         raise UserError(f"Ask for 1 to {MOST_QUESTIONS} questions.")
     rng = np.random.default_rng(new_seed())
-    exercises = setting.mock(_chosen(tx, topic_ids), learners.withheld(tx), count, rng)
+    ladders = _chosen(tx, topic_ids) if topic_ids else list(learners.open_ladders(tx).values())
+    exercises = setting.mock(ladders, learners.withheld(tx), count, rng)
     marks = {exercise: len(exercise.parts) for exercise in exercises}
     return _start(tx, Kind.MOCK, marks, _checked_minutes(minutes))
 

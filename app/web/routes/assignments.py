@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from app.services import assignments
+from app.services.written import answers
 from app.web.parameters import Id
 from app.web.visit import Anyone, SignedIn
 
@@ -14,6 +15,7 @@ async def listing(visit: SignedIn) -> Response:
     return visit.page(
         "assignments/list.html",
         summaries=await assignments.own_summaries(visit.caller),
+        awaited=await answers.awaiting_staff(visit.caller),
         feed=await assignments.feed_token(visit.caller),
     )
 

@@ -28,5 +28,6 @@ async def download(visit: SignedIn) -> Response:
 
 
 @router.get("/mistakes")
-async def own_mistakes(visit: SignedIn) -> Response:
-    return visit.page("study/mistakes.html", mistakes=await mistakes.own_mistakes(visit.caller))
+async def own_mistakes(visit: SignedIn, first: str = "") -> Response:
+    found = await mistakes.own_mistakes(visit.caller, first)
+    return visit.page("study/mistakes.html", mistakes=found)

@@ -41,7 +41,15 @@ async def unit(visit: SignedIn, unit_id: str) -> Response:
 
 @router.get("/units/{unit_id}/revision")
 async def revision_sheet(visit: SignedIn, unit_id: str) -> Response:
-    return visit.page("reference/revision.html", unit=units.find(visit.caller, unit_id))
+    found = units.find(visit.caller, unit_id)
+    return visit.page("reference/revision.html", unit=found, units=units.opened(visit.caller))
+
+
+@router.get("/revision")
+async def first_revision_sheet(visit: SignedIn) -> Response:
+    for unit in units.opened(visit.caller):
+        return visit.redirect(f"/units/{unit.id}/revision")
+    return visit.redirect("/review", "Revision sheets appear as the course’s units open.")
 
 
 @router.get("/glossary")

@@ -49,7 +49,7 @@ def test_the_report_gives_marks_by_topic_and_what_to_revise(ada):
     report = ada.send(page, handing_in)
     # The slip earns nothing, and the part that follows from it half a mark.
     assert "Marks 5.5 of 11" in report.text
-    assert "Base 1.5 / 7 Revise Top 4 / 4 ✓ Secure" in report.text
+    assert "Base 1.5 / 7 Revise" in report.text and "Top 4 / 4 ✓ Secure" in report.text
     assert "Forgets to double" in report.soup.select_one("#revise").get_text()
     assert report.text.count("The working gives") == 5
     assert "5.5 / 11" in ada.get("/papers").text
