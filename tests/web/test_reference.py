@@ -144,3 +144,7 @@ def test_the_map_puts_each_topic_below_what_it_builds_on_and_clear_of_the_others
     assert all(boxes[up].y < box.y for box in drawn.boxes for up in box.topic.builds_on)
     for one, other in combinations(drawn.boxes, 2):
         assert one.y != other.y or abs(one.x - other.x) > prerequisites.BOX_WIDTH
+
+
+def test_the_revision_tab_leads_to_the_first_units_sheet(room):
+    assert room.person("ada").get("/revision").path == "/units/foundations/revision"

@@ -46,7 +46,7 @@ def test_a_forgotten_card_comes_round_again_and_the_rest_another_day(room, ada):
     assert "Second of Base?" in page.text
     page = ada.send(page, {"rating": "easy"})
     assert "First of Base?" in page.text
-    assert "all the cards for today" in ada.send(page, {"rating": "good"}).text
+    assert "No cards are left" in ada.send(page, {"rating": "good"}).text
     room.wait(days=2)
     assert "1 card to review" in ada.get("/").text
 
