@@ -42,11 +42,11 @@ def write(settings: Settings, file: Path) -> None:
     """The file appears only once it is whole and on the disk."""
     if file.exists() and not zipfile.is_zipfile(file):
         raise UserError(f"{file} is already there and is not a backup. Choose another name.")
-    if not file.parent.is_dir():
-        raise UserError(f"There is no folder {file.parent} to put the backup in.")
+    if not os.access(folder := file.parent.absolute(), os.W_OK):
+        raise UserError(f"{folder} is not a folder that qtutor can write in. Choose another.")
     with (
         course_in(settings) as engine,
-        tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=file.parent) as scratch,
+        tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=folder) as scratch,
     ):
         database, partial = Path(scratch, settings.database_file.name), Path(scratch, "zip")
         copy.snapshot(engine, database)

@@ -112,6 +112,8 @@ def test_nothing_is_overwritten_and_only_a_whole_backup_is_taken(room, tmp_path,
     (tmp_path / "thesis.tex").write_text("Years of work.")
     with pytest.raises(UserError, match="is not a backup"):
         backups.write(settings, tmp_path / "thesis.tex")
+    with pytest.raises(UserError, match="missing is not a folder that qtutor can write in"):
+        backups.write(settings, tmp_path / "missing" / "course.zip")
 
 
 def test_one_backup_a_day_is_made_and_the_oldest_go(room):
