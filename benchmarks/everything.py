@@ -1,10 +1,10 @@
 """How long every page and every command takes, on simulated courses of several sizes.
 
-    python -m benchmarks.everything [--keep DIR] [STUDENTSxSUBMISSIONS ...]
+    python -m benchmarks.everything [--keep DIR] [--rounds N] [STUDENTSxSUBMISSIONS ...]
 
 A page's time is the median from request to last byte, over loopback, from the real server. Every
 lesson and exercise is timed, so that no one of them stands for the rest. A command's time is the
-least of ROUNDS. `--keep` saves the courses, which are slow to simulate.
+least of the rounds. `--keep` saves the courses, which are slow to simulate.
 """
 
 import argparse
@@ -27,7 +27,6 @@ from tests.support.rosters import SAMPLES
 from tests.support.servers import Server, qtutor, serving
 
 PASSWORD = "benchmark-password"
-ROUNDS = 3
 MOST_REPEATS = 50
 SECONDS_A_PAGE = 0.5
 # Besides the home page: what is reached by a form, and not by a link.
@@ -76,10 +75,10 @@ def spread(name: str, times: Times) -> Times:
     }
 
 
-def time_exercises(student: httpx2.Client, names: Iterable[str]) -> Times:
+def time_exercises(student: httpx2.Client, names: Iterable[str], rounds: int) -> Times:
     """On fresh numbers each time, with every box wrong and the first option of every choice."""
     steps: dict[str, dict[str, list[float]]] = {}
-    for name in [*names] * ROUNDS:
+    for name in [*names] * rounds:
         path = f"/exercises/{name}"
         page = Page(student.get(path))
         if "_variant" not in page.hidden or not page.soup.select("[value=another]"):
@@ -111,7 +110,7 @@ def time_paper(student: httpx2.Client, topics: Iterable[str]) -> Times:
     return found | {"A mock exam of ten, its report": typical(student, paper)}
 
 
-def time_pages(server: Server) -> Times:
+def time_pages(server: Server, rounds: int) -> Times:
     found: Times = {}
     course = load_course(CONTENT)
     for username in ("student002", "instructor"):
@@ -121,7 +120,7 @@ def time_pages(server: Server) -> Times:
                     found[kind] = typical(client, address)
     with logged_in(server, "student003") as student:
         lessons = {name: typical(student, f"/topics/{name}", 5) for name in course.topics}
-        found |= spread("A lesson", lessons) | time_exercises(student, course.exercises)
+        found |= spread("A lesson", lessons) | time_exercises(student, course.exercises, rounds)
         return found | time_paper(student, course.topics)
 
 
@@ -161,10 +160,10 @@ def time_commands(data: Path, new: Path) -> Times:
         return found | {"qtutor serve, until ready": 1000 * (time.perf_counter() - start)}
 
 
-def measure(folder: Path, size: str) -> Times:
+def measure(folder: Path, size: str, rounds: int) -> Times:
     with serving(*demo(folder, size), env={"QTUTOR_LAB_WARM_UP": "false"}) as server:
-        found = time_pages(server)
-    for _ in range(ROUNDS):
+        found = time_pages(server, rounds)
+    for _ in range(rounds):
         with tempfile.TemporaryDirectory() as new:
             for name, took in time_commands(folder / size, Path(new)).items():
                 found[name] = min(took, found.get(name, took))
@@ -175,9 +174,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", default=["30x100", "1000x100", "1000x1000"])
     parser.add_argument("--keep", type=Path)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        columns = [measure(options.keep or Path(scratch), size) for size in options.sizes]
+        folder = options.keep or Path(scratch)
+        columns = [measure(folder, size, options.rounds) for size in options.sizes]
     print(f"{'Milliseconds':<62}" + "".join(f"{size:>11}" for size in options.sizes))
     for name in dict.fromkeys(name for column in columns for name in column):
         print(

@@ -23,15 +23,19 @@ os.environ["QTUTOR_LAB_WARM_UP"] = "false"
 def pytest_addoption(parser):
     about = f"Run only the tests that use `room`, on the server named in {databases.VARIABLE}."
     parser.addoption("--postgres", action="store_true", help=about)
+    parser.addoption("--benchmarks", action="store_true", help="Run each benchmark, briefly.")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "sqlite_only: left out of a run with --postgres")
+    config.addinivalue_line("markers", "benchmark: run with --benchmarks, and only then")
     config.add_cleanup(databases.leftovers.close)
     Classroom.on_postgres = config.getoption("postgres")
 
 
 def pytest_collection_modifyitems(config, items):
+    wanted = config.getoption("benchmarks")
+    items[:] = [item for item in items if bool(item.get_closest_marker("benchmark")) == wanted]
     if config.getoption("postgres"):
         items[:] = [
             item
