@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import Select, bindparam, exists, func, select
 
 from app.db.tables.work import progress, submissions, variants
+from app.exercises import Exercise, Topic
+from app.mastery.learner import Ladder
 from app.services import work as history
 from app.services.people import Role
 from app.services.use_case import Tx, reads
@@ -19,13 +21,29 @@ _BEST = (
 )
 
 
-def scores_of(tx: Tx, user_id: int) -> dict[str, float]:
+@dataclass(frozen=True, slots=True)
+class Rung:
+    level: int
+    exercises: list[Exercise]
+    solved: int
+
+
+class Scores(dict[str, float]):
     """The best score, 0 to 1, on each item that has been tried."""
-    return tx.sql.pairs(_BEST, user_id=user_id)
+
+    def rungs(self, topic: Topic) -> list[Rung]:
+        return [
+            Rung(level, exercises, sum(self.get(each.id, 0) >= 1 for each in exercises))
+            for level, exercises in Ladder.of(topic).rungs.items()
+        ]
+
+
+def scores_of(tx: Tx, user_id: int) -> Scores:
+    return Scores(tx.sql.pairs(_BEST, user_id=user_id))
 
 
 @reads(Role.STUDENT)
-def own_scores(tx: Tx) -> dict[str, float]:
+def own_scores(tx: Tx) -> Scores:
     return scores_of(tx, tx.user.id)
 
 

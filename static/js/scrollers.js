@@ -13,7 +13,7 @@ function roomFor(formula) {
 }
 
 function fit() {
-  const formulas = [...document.querySelectorAll('math[display="block"], .math.inline')];
+  const formulas = [...document.querySelectorAll('math[display="block"], .math-lines, .math.inline')];
   for (const formula of formulas) {
     formula.style.zoom = "";
     formula.removeAttribute("tabindex");

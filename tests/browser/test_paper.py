@@ -36,6 +36,8 @@ def test_answers_survive_a_lost_connection_and_a_reload(room, tab_of):
 
     page.get_by_role("button", name="Hand in").click()
     expect(page.locator("#total")).to_have_text("1 of 11")
+    page.get_by_text("Worked solution").last.click()
+    expect(page.locator("details[open]")).to_contain_text("The working gives")
 
 
 def test_the_report_appears_by_itself_when_time_is_up(room, tab_of):

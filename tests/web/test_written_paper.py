@@ -18,10 +18,9 @@ def test_the_written_paper_is_out_of_35_and_marked_by_its_student(room):
     assert "1 answer still to mark" in report.text and "<b>target</b> scores" in report.text
     boxes = ada.get(f"/answers/{ids[1]}").soup.select("input[type=checkbox]")
     assert len(boxes) == 7
-    ada.post(
+    report = ada.post(
         f"/answers/{ids[1]}/self-mark", {boxes[0]["name"]: [box["value"] for box in boxes[:6]]}
     )
-    report = ada.get(page.path)
     assert "Marks, self-marked 6 of 35" in report.text and "6 / 7 ✓ Secure" in report.text
     assert "6 / 35, self-marked" in ada.get("/papers").text
 

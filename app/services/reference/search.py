@@ -7,6 +7,7 @@ shown, so that no hint, option, answer or solution can be found.
 import asyncio
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -21,17 +22,18 @@ from app.services.reference.words import WORD, words_of
 from app.services.use_case import Caller
 
 LONGEST_QUERY = 200
-SHOWN = 20
+SHOWN = 10
 KINDS = ("Glossary", "Lessons", "Exercises")
 _EXCERPT_WORDS = 34
 _TITLE_WEIGHT = 4
 _FILLERS = frozenset(words_of("a an and are do does how in is of or the to what when why"))
 
 _SECTION = re.compile(r'<h2 id="([\w-]+)">(.*?)</h2>', re.DOTALL)
-_NOT_TEXT = re.compile(r'<(svg|figure)\b.*?</\1>|<math display="block".*?</math>', re.DOTALL)
+_NOT_TEXT = re.compile(r"<(svg|figure)\b.*?</\1>|(?:<math display.*?</math>)+", re.DOTALL)
 _MATHS_OR_TAG = re.compile(r"(<math\b.*?</math>)|<(?:/t[dh]|/p|/li|/h\d)>()|<[^>]*>", re.DOTALL)
 # Maths stays whole, since as plain text a power would read as a product.
 _PIECE = re.compile(r"(?:<math\b.*?</math>|\S)+", re.DOTALL)
+_GAPS = re.compile(r"(?:…\s*){2,}")
 _FILLED_IN = re.compile(r"<<.*?>>|```.*?```|\]\(.*?\)", re.DOTALL)
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|at(?:e|es|ed|ing)|ies|ing|ed|es|[esy])$")
 
@@ -52,6 +54,12 @@ class Passage:
     @cached_property
     def words(self) -> str:
         return _joined(self.text.striptags())
+
+    @cached_property
+    def pieces(self) -> list[tuple[str, str]]:
+        """Each word or formula of the text, as HTML and as it is searched."""
+        found = _PIECE.findall(_GAPS.sub("… ", self.text))
+        return [(piece, _joined(Markup(piece).striptags())) for piece in found]
 
 
 @dataclass(frozen=True)
@@ -118,26 +126,25 @@ def _score(passage: Passage, needles: Sequence[str], phrase: str) -> float:
     return sum(counts) + _TITLE_WEIGHT * ((phrase == title) + (phrase in title)) + (phrase in text)
 
 
-@lru_cache(maxsize=16384)
-def _spelled(piece: Markup) -> str:
-    return _joined(piece.striptags())
-
-
-def _excerpt(text: Markup, needles: Sequence[str]) -> Markup:
+def _excerpt(passage: Passage, needles: Sequence[str]) -> Markup:
     """The stretch with the most of the words sought, which are marked."""
-    words = [Markup(piece) for piece in _PIECE.findall(text)]
-    found = [{needle for needle in needles if needle in _spelled(word)} for word in words]
-    starts = [max(0, place - 8) for place, here in enumerate(found) if here]
-    start = max(
-        starts, key=lambda at: len(set().union(*found[at : at + _EXCERPT_WORDS])), default=0
-    )
-    start = start if len(words) > _EXCERPT_WORDS else 0
+    pieces = passage.pieces
+    places = [[at for at, (_, words) in enumerate(pieces) if each in words] for each in needles]
+    marked = {at for each in places for at in each}
+
+    def words_found(start: int) -> int:
+        return sum(
+            bisect_left(each, start) < bisect_left(each, start + _EXCERPT_WORDS) for each in places
+        )
+
+    starts = [max(0, at - 8) for at in sorted(marked)] if len(pieces) > _EXCERPT_WORDS else []
+    start = max(starts, key=words_found, default=0)
     end = start + _EXCERPT_WORDS
-    shown = Markup(" ").join(
-        Markup("<mark>{}</mark>").format(word) if here else word
-        for word, here in zip(words[start:end], found[start:end], strict=True)
+    shown = " ".join(
+        f"<mark>{html}</mark>" if at in marked else html
+        for at, (html, _) in enumerate(pieces[start:end], start)
     )
-    return ("… " if start else "") + shown + (" …" if end < len(words) else "")
+    return Markup(("… " if start else "") + shown + (" …" if end < len(pieces) else ""))
 
 
 def _search(topics: Sequence[Topic], query: str) -> dict[str, list[Hit]]:
@@ -148,7 +155,7 @@ def _search(topics: Sequence[Topic], query: str) -> dict[str, list[Hit]]:
     best = {kind: [each for _, each in scored if each.kind == kind][:SHOWN] for kind in KINDS}
     return {
         kind: [
-            Hit(each, Markup() if kind == "Exercises" else _excerpt(each.text, needles))
+            Hit(each, Markup() if kind == "Exercises" else _excerpt(each, needles))
             for each in found
         ]
         for kind, found in best.items()

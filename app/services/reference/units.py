@@ -15,7 +15,7 @@ COVERED_AT = 3
 
 @dataclass(frozen=True)
 class Progress:
-    scores: dict[str, float]
+    scores: record.Scores
     # By topic, the highest level passed.
     heights: dict[str, int]
 

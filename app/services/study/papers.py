@@ -105,11 +105,16 @@ def questions_of(tx: Tx, paper: Paper) -> list[Work]:
     return list(history.matching(tx, asked_in(paper)))
 
 
+def paper_of(context: str) -> int | None:
+    return int(context.removeprefix(_PREFIX)) if context.startswith(_PREFIX) else None
+
+
 def shows_solution(tx: Tx, work: Work) -> bool:
     """Whether this is a question of one of the caller's finished papers, and may be shown."""
-    if not work.context.startswith(_PREFIX) or work.item_id in learners.withheld(tx):
+    paper_id = paper_of(work.context)
+    if paper_id is None or work.item_id in learners.withheld(tx):
         return False
-    return own(tx, int(work.context.removeprefix(_PREFIX))).handed_in_at is not None
+    return own(tx, paper_id).handed_in_at is not None
 
 
 def _chosen(tx: Tx, topic_ids: Sequence[str]) -> list[Ladder]:

@@ -13,7 +13,6 @@ from app.exercises.prose import prose_html
 from app.grading import Mark
 from app.services import catalogue, drafting, terms
 from app.services.people import Role
-from app.services.sheets import worked_solution
 from app.services.study import learners, papers
 from app.services.study.papers import Kind, Paper
 from app.services.use_case import Caller, Tx, reads
@@ -80,7 +79,8 @@ class Question:
     @property
     def is_held_back(self) -> bool:
         """On a finished paper: answered, but not marked, as it was part of an assignment then."""
-        return self.work.untouched and bool(papers.readable_marks(self.work, self.typed))
+        work, typed = self.work, self.typed
+        return bool(typed and work.untouched and papers.readable_marks(work, typed))
 
     @property
     def parts(self) -> list[MarkedPart]:
@@ -102,10 +102,6 @@ class Question:
     @property
     def prose(self) -> Markup:
         return prose_html("\n\n".join(self.typed.values()))
-
-    @property
-    def solution(self) -> Markup:
-        return worked_solution(self.work)
 
 
 @dataclass(frozen=True, slots=True)

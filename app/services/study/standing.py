@@ -1,7 +1,6 @@
 """How far one student has got."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -11,7 +10,7 @@ from sqlalchemy import bindparam, select
 from app.db.tables.totals import daily_students
 from app.exercises import Topic, Unit
 from app.mastery import tracing
-from app.mastery.learner import Ladder, Learner, readiness
+from app.mastery.learner import Learner, readiness
 from app.mastery.tracing import Stage
 from app.services import record
 from app.services.people import Role
@@ -75,13 +74,14 @@ class Standing:
         return {level: (solved[level], exercises[level]) for level in sorted(exercises)}
 
 
-def _levels(learner: Learner, ladder: Ladder, scores: Mapping[str, float]) -> list[LevelStanding]:
+def _levels(learner: Learner, topic: Topic, scores: record.Scores) -> list[LevelStanding]:
     rows = []
-    for level, rung in ladder.rungs.items():
-        trace = learner.trace(ladder.topic.id, level)
-        solved = sum(scores.get(exercise.id, 0) >= 1 for exercise in rung)
+    for rung in scores.rungs(topic):
+        trace = learner.trace(topic.id, rung.level)
         why = tracing.explanation(trace, learner.today)
-        rows.append(LevelStanding(level, trace.stage.value, why, solved, len(rung)))
+        rows.append(
+            LevelStanding(rung.level, trace.stage.value, why, rung.solved, len(rung.exercises))
+        )
     return rows
 
 
@@ -90,10 +90,8 @@ def standing_of(tx: Tx, user_id: int) -> Standing:
     learner, scores = learner_of(tx, user_id), record.scores_of(tx, user_id)
     units = []
     for unit in tx.course.units.values():
-        ladders = [learner.ladders[t.id] for t in unit.topics if t.id in learner.ladders]
-        if topics := [
-            (each.topic, _levels(learner, each, scores)) for each in ladders if each.rungs
-        ]:
+        climbed = [t for t in unit.topics if t.id in learner.ladders and t.exercises]
+        if topics := [(topic, _levels(learner, topic, scores)) for topic in climbed]:
             units.append(UnitStanding(unit, topics, learner.stages(t.id for t, _ in topics)))
     this_week = _monday(learner.today)
     weeks = {this_week - timedelta(weeks=ago): 0 for ago in reversed(range(ACTIVITY_WEEKS))}

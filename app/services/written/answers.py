@@ -196,12 +196,13 @@ def hand_in(tx: Tx, variant_id: int, text: str, base: str | None = None) -> bool
 
 
 @writes(Role.STUDENT)
-def mark_own(tx: Tx, variant_id: int, ticked: Sequence[str]) -> None:
+def mark_own(tx: Tx, variant_id: int, ticked: Sequence[str]) -> Work:
     work = _own(tx, variant_id)
     if not (work.tries and attempts.has_earned_solution(tx, work)):
         raise UserError("You can mark your answer once it is handed in and the outline is shown.")
     points = rubrics.awarded(work.exercise, ticked)
     tx.sql.run(_SAVE_SELF_MARK, variant_id=work.id, points=points, at=tx.now)
+    return work
 
 
 def self_marks_of(tx: Tx, variant_ids: Sequence[int]) -> dict[int, int]:

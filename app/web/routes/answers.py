@@ -9,6 +9,7 @@ from starlette.datastructures import UploadFile
 from app.errors import ForbiddenError, NotFoundError, UserError
 from app.exercises.prose import prose_html
 from app.services import drafting, practice
+from app.services.study import papers
 from app.services.written import answers, photos
 from app.web.parameters import Id
 from app.web.visit import SignedIn, Unchecked, Visit
@@ -89,8 +90,11 @@ async def photo(visit: SignedIn, variant_id: Id) -> Response:
 
 @router.post("/answers/{variant_id}/self-mark")
 async def self_mark(visit: SignedIn, variant_id: Id) -> Response:
-    await answers.mark_own(visit.caller, variant_id, visit.texts("point"))
-    return visit.redirect(f"/answers/{variant_id}", "Your own marks are saved.")
+    work = await answers.mark_own(visit.caller, variant_id, visit.texts("point"))
+    # A paper's report leads on to the next answer to mark.
+    paper_id = papers.paper_of(work.context)
+    onward = f"/papers/{paper_id}" if paper_id else f"/answers/{variant_id}"
+    return visit.redirect(onward, "Your own marks are saved.")
 
 
 @router.post("/answers/{variant_id}/again")

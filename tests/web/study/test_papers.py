@@ -51,7 +51,8 @@ def test_the_report_gives_marks_by_topic_and_what_to_revise(ada):
     assert "Marks 5.5 of 11" in report.text
     assert "Base 1.5 / 7 Revise" in report.text and "Top 4 / 4 ✓ Secure" in report.text
     assert "Forgets to double" in report.soup.select_one("#revise").get_text()
-    assert report.text.count("The working gives") == 5
+    solutions = [ada.get(each["hx-get"]) for each in report.soup.select("details[hx-get]")]
+    assert sum("The working gives" in each.text for each in solutions) == 5
     assert "5.5 / 11" in ada.get("/papers").text
     assert "you gave 4 answers" in ada.get("/progress").text
 
