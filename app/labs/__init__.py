@@ -1,7 +1,7 @@
 """Settings to results and frames.
 
 Each package here is one lab, and the modules beside them are the frame that all labs share.
-Importing this package or a lab's own loads neither numba nor scipy: only the modules that run do.
+Importing this package or a lab's own does not load numba: only the modules that run do.
 """
 
 from app.labs.lab import Lab, all_labs, find_lab

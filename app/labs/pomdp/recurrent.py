@@ -92,8 +92,8 @@ def add_gradient(
     _, frozen_q = unroll(frozen, seen)
     _, w, v, _ = layers(weights)
     along_u, along_w, along_v, along_c = layers(gradient)
-    # The loss's slope along each step's sums before tanh, and along h as later steps used it.
-    along_sums, from_later = np.empty((steps, UNITS)), np.zeros(UNITS)
+    # The loss's slope along this step's sums before tanh, and along h as later steps used it.
+    along_sums, from_later = np.empty(UNITS), np.zeros(UNITS)
     for t in range(steps - 1, -1, -1):
         action = actions[t]
         following = future_value(best_value(frozen_q[t + 1]), ended and t == steps - 1)
@@ -102,7 +102,11 @@ def add_gradient(
         for unit in range(UNITS):
             along_v[action, unit] += along_q * hidden[t + 1, unit]
             along_h = along_q * v[action, unit] + from_later[unit]
-            along_sums[t, unit] = along_h * (1 - hidden[t + 1, unit] ** 2)
-            along_u[seen[t], unit] += along_sums[t, unit]
-        np.dot(along_sums[t], w, from_later)
-    along_w += along_sums.T @ hidden[:steps]
+            along_sums[unit] = along_h * (1 - hidden[t + 1, unit] ** 2)
+            along_u[seen[t], unit] += along_sums[unit]
+        from_later[:] = 0
+        for unit in range(UNITS):
+            along_sum = along_sums[unit]
+            for source in range(hidden.shape[1]):
+                from_later[source] += along_sum * w[unit, source]
+                along_w[unit, source] += along_sum * hidden[t, source]
