@@ -36,14 +36,14 @@ async function fetchWhileWanted() {
     const state = await load(current);
     if (state === "waiting" && !wanted) {
       current.url.searchParams.set("waiting", 1);
-      wanted = { ...current, keepForm: true, remember: false };
+      wanted = { url: current.url, quiet: current.quiet, keepForm: true };
     }
   }
   fetching = undefined;
   bench.ariaBusy = "false";
 }
 
-async function load({ url, keepForm, remember, quiet }) {
+async function load({ url, keepForm, remember, quiet, goesUp }) {
   if (document.body.classList.contains("projector")) url.searchParams.set("projector", 1);
   let page;
   try {
@@ -75,6 +75,10 @@ async function load({ url, keepForm, remember, quiet }) {
   if (state === "done" ? !quiet : state !== bench.dataset.state) announce(newsOf(state));
   bench.dataset.state = state;
   if (state === "done") bench.dispatchEvent(new Event("lab:run"));
+  if (goesUp && state !== "stopped") {
+    scrollTo(0, 0);
+    if (!apparatus.contains(document.activeElement)) apparatus.focus({ preventScroll: true });
+  }
   // The setting that was refused may be a long way down the page.
   const refusal = status.querySelector(".bad");
   if (refusal?.getBoundingClientRect().top < 0) byId("toast").append(refusal);
@@ -103,6 +107,7 @@ function setAddress(canonical, asked, remember) {
 
 async function swap(regions) {
   const focused = document.activeElement;
+  const preventScroll = !focused.matches(":focus-visible");
   const drawing = [];
   for (const region of regions) {
     const old = byId(region.id);
@@ -122,7 +127,7 @@ async function swap(regions) {
     old.replaceWith(region);
     drawing.push(...kept.map((pair) => updateFigure(...pair)), enhance(region));
   }
-  if (!focused.isConnected) (byId(focused.id) ?? apparatus).focus({ preventScroll: true });
+  if (!focused.isConnected) (byId(focused.id) ?? apparatus).focus({ preventScroll });
   await Promise.all(drawing);
 }
 
@@ -141,7 +146,7 @@ async function mountFilm(root) {
   const film = JSON.parse(root.querySelector("script").textContent);
   const { captions, rate, opens } = film;
   const { draw, numbers } = await frames(root, film);
-  root.ariaLabel = root.querySelector(".sketch-title, figcaption").textContent;
+  root.ariaLabel = root.querySelector("h2, figcaption")?.textContent ?? root.ariaLabel;
   const { length } = captions;
   const show = { length, rate, draw, numbers, describe: (index) => captions[index] };
   new Player(root).load(show, opens < 0 ? length + opens : opens);
@@ -163,13 +168,8 @@ function submit(form, submitter) {
 }
 
 /** Go where a link or form leads. With `data-lab="top"`, the eye and the keyboard go up too. */
-async function follow(control, address) {
-  const goesUp = control.dataset.lab === "top";
-  if (goesUp) scrollTo(0, 0);
-  await request(address, { remember: true });
-  if (goesUp && bench.dataset.state === "done" && !apparatus.contains(document.activeElement)) {
-    apparatus.focus({ preventScroll: true });
-  }
+function follow(control, address) {
+  request(address, { remember: true, goesUp: control.dataset.lab === "top" });
 }
 
 bench.addEventListener("input", ({ target }) => {

@@ -14,8 +14,8 @@ export function pole(stage, { stride, trackLimit, episodes }) {
   const panels = scene(
     stage,
     "Twenty networks, each with a pole",
-    "Each small picture is the network after so many steps of training, with its lean tripled and " +
-      "the steps that it has lasted. Choose one to enlarge it.",
+    "Each small picture has the steps of training above it and the steps survived below, and " +
+      "triples the lean. Choose one to enlarge it.",
   );
   panels.outerHTML = `
     <div class="pole-large">

@@ -61,8 +61,8 @@ async function load() {
 function layOut() {
   if (!film) return;
   const { width, rows } = film.world;
-  // Wide worlds leave no room for two grids abreast.
-  root.classList.toggle("stacked", root.clientWidth / 2 / width < 26);
+  // Two agents abreast need room for their cells, and for their arithmetic.
+  root.classList.toggle("stacked", root.clientWidth / 2 < Math.max(26 * width, 270));
   root.classList.toggle("tall", film.reels.length === 1 && width / rows.length < 1.6);
   const projecting = document.body.classList.contains("projector");
   const height = Math.max(innerHeight * (projecting ? 0.64 : 0.52), 280);

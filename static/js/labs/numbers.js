@@ -20,9 +20,12 @@ export function brief(value, digits = 3) {
 }
 
 /** A row's first cell is its heading. `moment` says which frame the numbers belong to. */
-export function tableOf({ title, columns, rows }, moment) {
+export function tableOf({ title = "", columns, rows }, moment) {
   const table = document.createElement("table");
-  table.createCaption().textContent = title ? `${title}. ${moment}` : moment;
+  // The eye has the player's own caption just above.
+  const spoken = Object.assign(document.createElement("span"), { className: "unseen" });
+  spoken.textContent = ` ${moment}`;
+  table.createCaption().append(title, spoken);
   const head = table.createTHead().insertRow();
   head.append(...columns.map((column) => cell(column, "col")));
   const body = table.createTBody();

@@ -41,6 +41,8 @@ export function scale([from, to], [start, end]) {
  * is clipped to them, and `points`, which words a list of [x, y] for a polyline.
  */
 export function plot(panels, title, across, up, { series = 0, width = 320, height = 250 } = {}) {
+  // Scaling a wide picture down to a phone would shrink its text too.
+  width = Math.min(width, panels.clientWidth);
   const svg = panel(panels, title, width, height, series);
   const [left, right, top, bottom] = [50, width - 10, 8, height - 38];
   const x = scale(across.range, [left, right]);
