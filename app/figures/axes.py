@@ -29,8 +29,8 @@ class Axis:
         """Return a log axis with round ticks for these values, where Plotly's own would crowd."""
         if not self.log or self.ticks is not None:
             return self
-        values = self.range or [value for one in series for value in plain(one)]
-        exponents = [math.log10(value) for value in values if value and value > 0] or [0]
+        values = self.range or [value or 0 for one in series for value in plain(one)]
+        exponents = [math.log10(value) for value in values if value > 0] or [0]
         low, high = min(exponents), max(exponents)
         if high - low < 0.7:
             return self

@@ -201,8 +201,8 @@ def check_quoting(document: Document) -> None:
     """Refuse valid YAML that silently loses part of what its author wrote."""
     source = document.front.source
     for token in yaml.scan(source, Loader=_LOADER):
-        if isinstance(token, yaml.ScalarToken):
-            start, end = token.start_mark, token.end_mark
+        start, end = token.start_mark, token.end_mark
+        if isinstance(token, yaml.ScalarToken) and start and end:
             if token.style == '"' and _LOST_COMMAND.search(source, start.index, end.index):
                 raise FormulaError(_LATEX_IN_QUOTES, start.line + 2)
             if token.plain and (lost := _LOST_NUMBER.match(source, end.index)):

@@ -130,7 +130,7 @@ def _check_call(node: Node, scope: Scope) -> None:
         raise FormulaError(f"`{name}` draws at random, so it belongs under `given` or `draw`.")
     if name not in DRAWS and standard_function(name) is None:
         known = [*BUILTINS, *DRAWS, *REPEATERS, *rules(), *scope.functions]
-        remedy = suggest(_OTHER_NAMES.get(name, name), known)
+        remedy = suggest(_OTHER_NAMES.get(name) or name, known)
         if name in scope.names:
             remedy = f"To multiply, write `{name} * (...)`; to index, `{name}[...]`."
         raise FormulaError(f"There is no function `{name}`. {remedy}")
