@@ -109,7 +109,8 @@ def test_the_past_paper_has_its_35_marks_and_the_sheet_its_facts_and_hooks(ada):
     assert marks == ["Q1 · 14 marks", "Q2 · 7 marks", "Q3 · 7 marks", "Q4 · 7 marks"]
     sheet = ada.get("/units/deep-rl/revision").soup
     counts = [
-        len(sheet.select(each)) for each in (".essentials li", ".essentials dt", "section > math")
+        len(sheet.select(each))
+        for each in (".essentials li", ".essentials dt", "section > :is(math, .math)")
     ]
     assert counts == [10, 5, 8]
     assert {ada.get(f"/units/foundations{end}").status for end in ("", "/revision")} == {200}

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from app.errors import UserError
 from app.figures import bars
+from app.services import catalogue
 from app.services.study import cards, learners, planning
 from app.web.visit import SignedIn, Visit, with_query
 
@@ -43,7 +44,8 @@ async def set_exam_day(visit: SignedIn) -> Response:
 @router.get("/review/cards")
 async def next_card(visit: SignedIn, topic: str = "") -> Response:
     turn = await cards.next_card(visit.caller, topic or None)
-    return visit.page("study/cards.html", turn=turn, only=topic)
+    topics = catalogue.open_topics(visit.caller)
+    return visit.page("study/cards.html", turn=turn, only=topic, topics=topics)
 
 
 @router.post("/review/cards")
