@@ -2,7 +2,6 @@
 // The field `_base` holds them as last saved from here: see app/services/drafting.py.
 
 const PAUSE_MS = 600;
-const LONGEST_WAIT_MS = 3000;
 const RETRY_MS = 3000;
 const PATIENCE_MS = 10000;
 
@@ -23,9 +22,9 @@ function withStorage(use) {
   }
 }
 
-// `onSaved(reply, isLatest)` follows each save. Returns a function that saves now, and says
-// whether the server has everything.
-export function autosave(form, onSaved) {
+// Saves at a pause in the typing, or after `longestWaitMs` without one, then calls
+// `onSaved(reply, isLatest)`. Returns a function that saves now, and says whether all is saved.
+export function autosave(form, longestWaitMs, onSaved) {
   const { _base: base, _csrf: csrf } = form.elements;
   const { url, copyKey } = form.dataset;
   const status = document.getElementById("saving");
@@ -63,7 +62,7 @@ export function autosave(form, onSaved) {
   function changed() {
     remember();
     if (!status.classList.contains("unsaved")) say("Saving…");
-    deadline ??= performance.now() + LONGEST_WAIT_MS;
+    deadline ??= performance.now() + longestWaitMs;
     saveIn(Math.min(PAUSE_MS, deadline - performance.now()));
   }
 

@@ -2,10 +2,13 @@
 
 import { autosave } from "./autosave.js";
 
+// Short, since the clock may end at any moment.
+const LONGEST_WAIT_MS = 600;
+
 const form = document.getElementById("paper");
 let isOver = false;
 
-const save = autosave(form, (reply) => {
+const save = autosave(form, LONGEST_WAIT_MS, (reply) => {
   for (const [name, html] of Object.entries(reply.readings)) {
     document.getElementById(`note-${name}`).innerHTML = html;
   }

@@ -2,11 +2,13 @@
 
 import { autosave } from "./autosave.js";
 
+const LONGEST_WAIT_MS = 4000;
+
 const form = document.getElementById("writing");
 const { text: box, photo, _base: base } = form.elements;
 let isSettled = false;
 
-const save = autosave(form, (reply, isLatest) => {
+const save = autosave(form, LONGEST_WAIT_MS, (reply, isLatest) => {
   document.getElementById("preview").innerHTML = reply.preview;
   if (isLatest && reply.text !== reply.base) {
     box.value = base.value = reply.text;

@@ -92,7 +92,7 @@ def test_a_hidden_unit_is_nowhere_to_be_found(room, ada):
 
 def test_coverage_is_ticked_from_the_students_own_work(room, ada):
     def cell(person):
-        return person.get("/units/deep-rl").soup.select_one("[data-topic=imitation] td").text
+        return person.get("/units/deep-rl").soup.select_one("[data-topic=imitation] .tag").text
 
     source = (
         "---\ntitle: Sum\nlevel: 3\ngiven: {x: 'between(1, 999)'}\nparts: {y: {answer: x}}\n---\n"

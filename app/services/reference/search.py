@@ -30,9 +30,10 @@ _FILLERS = frozenset(words_of("a an and are do does how in is of or the to what 
 
 _SECTION = re.compile(r'<h2 id="([\w-]+)">(.*?)</h2>', re.DOTALL)
 _NOT_TEXT = re.compile(r"<(svg|figure)\b.*?</\1>|(?:<math display.*?</math>)+", re.DOTALL)
-_MATHS_OR_TAG = re.compile(r"(<math\b.*?</math>)|<(?:/t[dh]|/p|/li|/h\d)>()|<[^>]*>", re.DOTALL)
+_MATHS_OR_TAG = re.compile(r"(<math\b.*?</math>)|<(?:/p|/li|/h\d)>()|<[^>]*>", re.DOTALL)
 # Maths stays whole, since as plain text a power would read as a product.
 _PIECE = re.compile(r"(?:<math\b.*?</math>|\S)+", re.DOTALL)
+_CELL_END = re.compile(r"</t[dh]>")
 _GAPS = re.compile(r"(?:…\s*){2,}")
 _FILLED_IN = re.compile(r"<<.*?>>|```.*?```|\]\(.*?\)", re.DOTALL)
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|at(?:e|es|ed|ing)|ies|ing|ed|es|[esy])$")
@@ -74,8 +75,9 @@ def _joined(text: str) -> str:
 
 def _plain(html: Markup | str) -> Markup:
     """Return rendered content with no element but inline maths."""
+    text = _CELL_END.sub(" · ", html)
     bare = _MATHS_OR_TAG.sub(
-        lambda tag: tag[1] or (" " if tag[2] == "" else ""), _NOT_TEXT.sub(" … ", html)
+        lambda tag: tag[1] or (" " if tag[2] == "" else ""), _NOT_TEXT.sub(" … ", text)
     )
     return Markup(bare)
 

@@ -13,10 +13,10 @@ router = APIRouter()
 async def own_progress(visit: SignedIn) -> Response:
     found = await standing.own_standing(visit.caller)
     activity = bars(
-        [f"{day.day} {day:%b}" for day in found.activity],
+        [str(ago or "Now") for ago in reversed(range(len(found.activity)))],
         list(found.activity.values()),
         title="Answers each week",
-        x_label="Week beginning",
+        x_label="Weeks ago",
     )
     return visit.page("study/progress.html", standing=found, activity=activity)
 

@@ -14,10 +14,11 @@ router = APIRouter()
 async def _overview(visit: Visit, error: str | None = None) -> Response:
     schedule = await planning.schedule(visit.caller)
     forecast = bars(
-        [f"{day.day} {day:%b}" for day in schedule.days],
+        [str(day.day) for day in schedule.days],
         schedule.forecast,
         names=["Exercises", "Cards"],
         title="Reviews due each day",
+        x_label="Day of the month",
         stacked=True,
         printed=False,
     )
