@@ -24,6 +24,11 @@ class Variant:
     given: dict[str, Any]
     answers: dict[str, Any]
 
+    @cached_property
+    def workings(self) -> dict["Exercise", Any]:
+        """Where Working.of keeps its result, as one page asks for it many times."""
+        return {}
+
 
 @dataclass(frozen=True, eq=False)
 class Part:

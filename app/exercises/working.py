@@ -37,12 +37,15 @@ class Working:
     @classmethod
     def of(cls, exercise: Exercise, variant: Variant) -> "Working":
         """Return the working of a stored variant. Its answers stand as they were stored."""
+        if exercise in variant.workings:
+            return variant.workings[exercise]
         known = (variant.given | variant.answers).items()
         working = cls(
             exercise, variant.seed, {k: to_value(v) for k, v in known} | exercise.functions
         )
         working.answers = variant.answers
         working.work_out(exercise.steps)
+        variant.workings[exercise] = working
         return working
 
     def work_out(self, wanted: Collection[str]) -> None:
