@@ -25,14 +25,15 @@ IMAGE = re.compile(r"!\[[^\]]*\]\(([^)\s]+)")
 # Markdown escapes every "<" in text, so only the parser itself can write this tag.
 _LATEX = re.compile(r"<latex( display)?>(.*?)</latex>", re.DOTALL)
 _IMG = re.compile(r'<img src="([^"]*)" alt="([^"]*)"(?: title="([^"]*)")?[^>]*>')
+_INLINE = '<span class="math inline"><latex>[^<]*</latex></span>'
 _POLISH = [
     (re.compile(r"<h(\d)>(.*?) ?\{#([\w-]+)\}</h\1>"), r'<h\1 id="\3">\2</h\1>'),
     (re.compile(r"<thead>\n<tr>\n(?:<th[^>]*></th>\n)+</tr>\n</thead>\n"), ""),
     (re.compile(r"<th(?: [^>]*)?></th>"), "<td></td>"),
     (re.compile(r"<tr>\n<td[^>]*><strong>(.*)</strong></td>"), r'<tr><th scope="row">\1</th>'),
-    # Punctuation stays on the line of the maths before it.
-    (re.compile(r'(<span class="math inline">(?:<latex>[^<]*</latex>))</span>([.,:;?!)]+)'),
-     r'<span style="white-space:nowrap">\1</span>\2</span>'),
+    # Punctuation stays on the line of the maths beside it.
+    (re.compile(rf"\({_INLINE}[.,:;?!)]*|{_INLINE}[.,:;?!)]+"),
+     r'<span style="white-space:nowrap">\g<0></span>'),
     # A wide table scrolls, so the keyboard must be able to reach it.
     (re.compile(r"<table>"), '<table tabindex="0">'),
     (re.compile(r'<div class="math (?:block|inline)">\n?(.*?)\n?</div>', re.DOTALL),

@@ -25,10 +25,6 @@ _DEFINES = re.compile(r"\\(?:\w*command|[gex]?def|let|Declare\w+|\w*environment)
 FITS_A_PHONE = 22
 _UNSEEN = re.compile(r"<[^>]*>|&\w+;")
 _TOKEN = re.compile(r"<mo\b[^>]*>(?P<operator>[^<]*)</mo>|<(?P<closes>/)?[^>]*>")
-_CENTRED = (
-    "display:block;margin:.9rem 0;padding:.25rem 0;overflow:auto hidden;"
-    "text-align:center;text-wrap-style:balance;"
-)
 
 
 def maths_html(latex: str, display: bool = False) -> Markup:
@@ -84,7 +80,7 @@ def _breakable(mathml: str, display: bool) -> str:
     opening = '<math displaystyle="true">' if display else "<math>"
     joined = "".join(f"{opening}{piece}</math>" for piece in pieces)
     if display:
-        return f'<span class="math math-lines" style="{_CENTRED}">{joined}</span>'
+        return f'<span class="math math-lines">{joined}</span>'
     return f'<span style="white-space:normal">{joined}</span>'
 
 

@@ -179,7 +179,10 @@ function repaint() {
   for (const plot of plots.values()) plot.drawn.then(() => render(plot));
 }
 
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
+// Paper is light whatever the screen is, and has its own width.
+for (const medium of ["(prefers-color-scheme: dark)", "print"]) {
+  matchMedia(medium).addEventListener("change", repaint);
+}
 new MutationObserver(repaint).observe(document.documentElement, {
   attributeFilter: ["data-theme"],
 });
