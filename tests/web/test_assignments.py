@@ -184,7 +184,7 @@ def test_an_override_needs_a_reason_and_is_shown_and_audited(teacher, ben):
     teacher.post(path, fields | {"reason": "Marked on paper"})
     assert points_of(ben, homework) == 7.5
     assert "Marked on paper" in ben.get(f"/assignments/{homework}").text
-    assert "teacher Ben Set “Five” in “Homework” to 7.5 of 10" in teacher.get("/staff/audit").text
+    assert "Ben : Set “Five” in “Homework” to 7.5 of 10" in teacher.get("/staff/audit").text
     teacher.post(path, {"item": "five", "points": "", "reason": "Wrong student"})
     assert points_of(ben, homework) is None
 

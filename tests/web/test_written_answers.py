@@ -251,3 +251,13 @@ def test_a_score_that_awaits_marking_is_never_passed_off_as_final(room, teacher,
     teacher.post(void, {"item": QUESTION, "void": "no"})
     teacher.send(teacher.get(desk), {"point": ["0", "1", "2"]})
     assert points_exported(teacher)["ada"] == ["5", "5"]
+
+
+def test_a_merge_waits_until_it_can_tell_which_written_answer_is_better(room, teacher, ada):
+    homework = assign(teacher, {QUESTION: 7})
+    desks = [desk_of(write(each, assignment=homework)) for each in (ada, room.person("ada2"))]
+    teacher.send(teacher.get(desks[0]), {"point": ["0"]})
+    assert "Mark both first" in teacher.post("/staff/people/ada/merge", {"other": "ada2"}).text
+    teacher.send(teacher.get(desks[1]), {"point": ["0", "1", "2"]})
+    teacher.post("/staff/people/ada/merge", {"other": "ada2"})
+    assert points_of(ada, homework) == 3

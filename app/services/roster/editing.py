@@ -83,7 +83,7 @@ def change(tx: Tx, username: str, details: Details) -> str:
         return str(account.username)
     what = [f"role to {new[key]}" if key == "role" else _WORDS.get(key, key) for key in new]
     if "username" in new:
-        if tx.sql.first(select(account_rows.c.id).filter_by(username=new["username"])):
+        if accounts.is_taken(tx, new["username"]):
             raise UserError(f"The username “{new['username']}” is taken. Choose another.")
         if account.on_roster:
             new["lms_ids"] = directory.with_aliases(account.lms_ids, account.username)
@@ -100,8 +100,7 @@ def change(tx: Tx, username: str, details: Details) -> str:
 
 
 def _check_not_last_instructor(tx: Tx, user_id: int) -> None:
-    active = select(account_rows.c.id).filter_by(role=Role.INSTRUCTOR.value, dropped=False)
-    if tx.sql.run(active).scalars().all() == [user_id]:
+    if accounts.is_last_instructor(tx, user_id):
         raise UserError("The course needs an instructor. Make someone else one first.")
 
 

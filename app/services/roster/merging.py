@@ -21,6 +21,7 @@ from app.services.roster.directory import Profile
 from app.services.roster.matching import DETAILS
 from app.services.use_case import Caller, Tx, writes
 from app.services.work import PRACTICE, Work
+from app.services.written import marking
 
 
 def _check(kept: AnyRow, other: AnyRow) -> None:
@@ -110,6 +111,12 @@ def _beaten_variants(tx: Tx, works: Sequence[Work], kept_id: int) -> Iterator[Wo
         if not assignment_id or len({work.user_id for work in both}) < 2:
             continue
         assignment = coursework.load(tx, assignment_id)
+        is_awaited = any(item_id in marking.awaited(tx, assignment, work.user_id) for work in both)
+        if is_awaited and all(work.tries for work in both):
+            raise UserError(
+                f"Both accounts handed in a written answer in “{assignment.title}”. "
+                "Mark both first, so that the better one can stand."
+            )
         due_at = coursework.window(tx, assignment, student).due_at
         item = assignment.item(item_id) or credit.SetItem(item_id, "", 1)
         worth = {}

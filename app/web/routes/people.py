@@ -145,7 +145,10 @@ async def merge_preview(visit: SignedIn, username: str, other: str) -> Response:
 
 @router.post("/staff/people/{username}/merge")
 async def merge(visit: SignedIn, username: str) -> Response:
-    await merging.merge(visit.caller, username, visit.text("other"))
+    try:
+        await merging.merge(visit.caller, username, visit.text("other"))
+    except UserError as error:
+        return await _person(visit, username, error)
     return visit.redirect(_address(username), "Merged. Tell the student which username to use.")
 
 

@@ -121,7 +121,10 @@ def test_dropping_and_restoring_keep_the_work_and_are_logged(room, teacher, earn
     assert points_exported(teacher) == {}
     teacher.post("/staff/people/ana/restore")
     assert points_exported(teacher) == {"ana": ["7", "7"]}
-    assert "teacher Ana Dropped from the course" in teacher.get("/staff/audit").text
+    assert (
+        "Ana : Dropped from the course. Mon 15 Feb 2027, 10:00 EST , by teacher"
+        in teacher.get("/staff/audit").text
+    )
 
 
 def test_erasing_leaves_no_trace_in_any_table_and_spares_the_others(room, teacher, earn):
