@@ -13,11 +13,18 @@ from app.db.tables.work import progress
 from app.exercises import Exercise
 from app.services import coursework
 from app.services.dashboards.scope import Scope
-from app.services.people import Role, students_of
+from app.services.people import IS_ENROLLED, Role, students_of
 from app.services.roster import links
 from app.services.use_case import Tx, reads
 
 STUDENTS_A_PAGE = 25
+
+_ANY_ANSWER = (
+    select(progress.c.user_id)
+    .join(accounts)
+    .where(IS_ENROLLED, progress.c.submissions > 0)
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,7 @@ class FirstSteps:
 @reads(Role.ASSISTANT, slow=True)
 def first_steps(tx: Tx) -> FirstSteps | None:
     """How far setting up has got, or None once any student has answered."""
-    if tx.sql.first(select(daily_items.c.day).limit(1)):
+    if tx.sql.first(_ANY_ANSWER):
         return None
     return FirstSteps(
         tx.sql.scalar(select(func.count()).select_from(accounts).where(students_of(tx.user))),
