@@ -178,7 +178,7 @@ def test_a_regrade_counts_lateness_in_who_would_lose(room, teacher, ben):
     room.now = LATE
     ben.answer(set_in(homework), b="5")
     add_exercise(room, "pair", a="4", b="5")
-    assert "Up 0 Down 1" in teacher.get("/staff/regrades/pair").text
+    assert "is lower 1 score" in teacher.get("/staff/regrades/pair").text
     regrade(teacher)
     assert points_of(ben, homework) == 2
     regrade(teacher, lower="yes")
