@@ -36,7 +36,7 @@ def keep(tx: Tx, work: Work, typed: Typed, base: Mapping[str, str] | None) -> Ty
     if base is not None:
         stored = saved(tx, [work]).get(work.id, {})
         merged = {
-            part: _merged(*(each.get(part, "") for each in (base, stored, typed)), work)
+            part: _merged(base.get(part, ""), stored.get(part, ""), typed.get(part, ""), work)
             for part in work.exercise.parts
         }
         typed = {part: text for part, text in merged.items() if text}

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from app.db.tables.work import variants
 from app.exercises import Exercise, fields, typed_html
+from app.grading.tries import Try
 from app.mastery.learner import Learner
 from app.mastery.record import CLEAN_TO_CLEAR, EXAMPLES_KEPT, Slip
 from app.services import terms
@@ -23,10 +24,18 @@ SHOWN_IN_FULL = 4
 @dataclass(frozen=True, slots=True)
 class Example:
     work: Work
-    at: datetime
-    label_html: Markup
-    typed_html: Markup
-    feedback: str
+    attempt: Try
+    part: str
+
+    @property
+    def label_html(self) -> Markup:
+        asked = fields(self.work.exercise, self.work.variant)
+        return next(field.label_html for field in asked if field.name == self.part)
+
+    @property
+    def typed_html(self) -> Markup:
+        text = self.attempt.typed[self.part]
+        return typed_html(self.work.exercise, self.work.variant, self.part, text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,13 +75,10 @@ class Mistakes:
 
 
 def _example(work: Work, name: str) -> Example | None:
-    exercise, variant = work.exercise, work.variant
     for attempt in work.tries:
         for part, mark in attempt.marks.items():
             if name in mark.diagnosis:
-                label = next(f.label_html for f in fields(exercise, variant, {}) if f.name == part)
-                typed = typed_html(exercise, variant, part, attempt.typed[part])
-                return Example(work, attempt.at, label, typed, mark.feedback)
+                return Example(work, attempt, part)
     return None
 
 

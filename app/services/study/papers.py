@@ -209,7 +209,8 @@ class Saved:
 
 
 # Both by variant.
-Forms, Bases = Mapping[int, Form], Mapping[int, Typed]
+Forms = Mapping[int, Form]
+Bases = Mapping[int, Typed]
 
 
 def _keep(tx: Tx, paper: Paper, forms: Forms, bases: Bases) -> dict[int, Saved]:
