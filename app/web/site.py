@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from types import ModuleType
 
 from fastapi import FastAPI
+from starlette.types import Receive, Scope, Send
 
 from app.services.tutor import Tutor
 from app.web import assets, failures, routes
@@ -15,6 +16,12 @@ from app.web.monitoring import Monitor
 
 # A route that takes a file states its own, larger limit.
 LARGEST_BODY = 256 * 1024
+
+
+class _Site(FastAPI):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # A copy, since uvicorn keeps each idle connection's last scope, with all that was put in it.
+        await super().__call__(dict(scope), receive, send)
 
 
 def route_modules() -> list[ModuleType]:
@@ -30,7 +37,7 @@ def create_site(tutor: Tutor) -> FastAPI:
         async with tutor.serving():
             yield
 
-    site = FastAPI(
+    site = _Site(
         lifespan=lifespan,
         max_body_size=LARGEST_BODY,
         openapi_url=None,
