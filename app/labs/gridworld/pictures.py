@@ -22,10 +22,6 @@ SWEPT = {
     "gamma": ("Discount γ", (0.5, 0.8, 0.9, 0.95, 0.99, 1)),
 }
 
-_ROUND_NUMBERS: dict[float, str] = {
-    digit * 10**power: f"{digit * 10**power:,}" for power in range(5) for digit in (1, 2, 5)
-}
-
 Trainings = Mapping[str, Training]
 
 
@@ -41,7 +37,7 @@ def learning_curves(trainings: Trainings) -> dict[str, Figure]:
     # Where moves are free, the return cannot tell a short route from a long one.
     if any(one.settings.step_reward == 0 for one in played.values()):
         moves = [_curve(title, _finished(one.lengths)) for title, one in played.items()]
-        y = Axis("Moves", log=True, ticks=_ROUND_NUMBERS)
+        y = Axis("Moves", log=True)
         figures["moves"] = chart(f"Moves {spread}", moves, Axis("Episode"), y, height=280)
     return figures
 
