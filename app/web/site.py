@@ -20,7 +20,7 @@ LARGEST_BODY = 256 * 1024
 
 class _Site(FastAPI):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # A copy, since uvicorn keeps each idle connection's last scope, with all that was put in it.
+        # A copy, since uvicorn keeps an idle connection's last scope, and all that was put in it.
         await super().__call__(dict(scope), receive, send)
 
 
