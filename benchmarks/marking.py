@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from app.exercises import draw, fields, load_course, question_html
+from app.exercises import Variant, draw, fields, load_course, question_html
 from app.grading import mark
 from app.paths import CONTENT
 
@@ -12,6 +13,8 @@ VARIANTS = 2000
 
 
 def milliseconds_each(work: Callable[..., object], cases: Sequence[tuple[Any, ...]]) -> float:
+    # A variant remembers its working, and a request starts from one that has just been read.
+    cases = [[replace(a) if isinstance(a, Variant) else a for a in case] for case in cases]
     start = time.process_time()
     for case in cases:
         work(*case)

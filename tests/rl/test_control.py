@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.linalg import solve_discrete_are
 
 from app.errors import UserError
 from app.rl.control import lqr_gain, riccati_root, solve_lqr
@@ -27,10 +26,18 @@ def test_the_cart_has_its_reference_gains():
     assert gain[0] == pytest.approx([0.91707, 1.63560], abs=5e-6)
 
 
-@pytest.mark.parametrize("costs", [(0.01, 100, 100), (100, 0.01, 0.01), (0.01, 0.01, 100)])
-def test_the_matrix_solver_agrees_with_scipy_at_extreme_costs(costs):
+@pytest.mark.parametrize(
+    ("costs", "expected"),
+    [
+        ((0.01, 100, 100), [10.10462987, 10.0124922, 10.0124922, 1061.224652]),
+        ((100, 0.01, 0.01), [200.4160377, 10.0124922, 10.0124922, 1.511039404]),
+        ((0.01, 0.01, 100), [1.422753593, 10.00000125, 10.00000125, 141.780377]),
+    ],
+)
+def test_the_matrix_solver_agrees_with_scipy_at_extreme_costs(costs, expected):
+    """The expected matrices are from `scipy.linalg.solve_discrete_are`, version 1.17.1."""
     system = (*CART, np.diag(costs[:2]), np.diag(costs[2:]))
-    assert solve_lqr(*system)[0] == pytest.approx(solve_discrete_are(*system))
+    assert solve_lqr(*system)[0].ravel() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("a", [1.0, 2.0])
