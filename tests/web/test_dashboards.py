@@ -113,8 +113,8 @@ def test_an_exercise_that_the_strong_miss_and_the_weak_pass_is_flagged(room):
         for name in ("fair", "also", "odd"):
             student.answer(f"/exercises/{name}", value="1" if strong != (name == "odd") else "5")
     text = room.instructor().get("/staff/exercises").text
-    assert "Fair Q-learning 20 50% 1.0 +1.00" in text
-    assert "Odd Check its wording Q-learning 20 50% 1.0 -1.00" in text
+    assert "Fair 20 50% 1.0 +1.00" in text
+    assert "Odd Check its wording 20 50% 1.0 -1.00" in text
 
 
 def summaries(tx):
