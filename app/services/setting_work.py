@@ -1,8 +1,9 @@
 """Staff setting and changing assignments."""
 
 from dataclasses import asdict, dataclass, replace
+from statistics import fmean
 
-from sqlalchemy import case, exists, false, func, select, tuple_
+from sqlalchemy import case, exists, func, select
 
 from app.db.tables.assessment import assignments, overrides, standings
 from app.db.tables.people import accounts as account_rows
@@ -32,10 +33,7 @@ class Uptake:
 @reads(Role.ASSISTANT)
 def uptake(tx: Tx) -> list[Uptake]:
     s = standings.c
-    unsettled = [
-        (key, user_id) for key, whose in marking.unsettled(tx).items() for user_id in whose
-    ]
-    waits = tuple_(s.assignment_id, s.user_id).in_(unsettled) if unsettled else false()
+    waits = marking.is_unsettled(tx, s.assignment_id, s.user_id)
     settled_points = case((waits, None), else_=s.points)
     query = (
         select(s.assignment_id, func.count(), func.avg(settled_points), func.count(settled_points))
@@ -45,6 +43,25 @@ def uptake(tx: Tx) -> list[Uptake]:
     )
     found = {key: (begun, mean, begun - settled) for key, begun, mean, settled in tx.sql.all(query)}
     return [Uptake(each, *found.get(each.id, (0, None, 0))) for each in coursework.load_all(tx)]
+
+
+@dataclass(frozen=True)
+class ItemUptake:
+    begun: int
+    # Of those who have begun it, but for written answers that are not marked yet.
+    mean_points: float | None
+
+
+@reads(Role.ASSISTANT, slow=True)
+def item_uptake(tx: Tx, assignment: Assignment) -> dict[str, ItemUptake]:
+    ids = tx.sql.run(select(account_rows.c.id).where(students_of(tx.user))).scalars().all()
+    by_student, found = coursework.breakdowns(tx, assignment, ids), {}
+    for place, item in enumerate(assignment.items):
+        begun = {who: lines[place] for who, lines in by_student.items() if lines[place].begun}
+        waiting = marking.waiting_on(tx, assignment, item.id)
+        points = [each.points for who, each in begun.items() if who not in waiting]
+        found[item.id] = ItemUptake(len(begun), fmean(points) if points and not item.void else None)
+    return found
 
 
 load = reads(Role.ASSISTANT)(coursework.load)

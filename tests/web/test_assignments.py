@@ -251,3 +251,20 @@ def test_a_reported_problem_leads_staff_to_the_exact_variant(teacher, ben):
     assert teacher.get("/staff/flags").soup.select_one(".card a")["href"] == attempt
     teacher.post("/staff/flags/1", {"reply": "Look again."})
     assert "Look again." in ben.get(attempt).text
+
+
+def test_staff_see_each_questions_mean_without_unmarked_answers(room, teacher, ben):
+    homework = assign(teacher, {"five": 10, "exam-imitation": 7})
+    ben.answer(five(homework), **FOUR_OF_FIVE)
+    room.person("cy", section="B").answer(five(homework), a="1")
+    room.person("idle")
+    desk = ben.get(f"/exercises/exam-imitation?assignment={homework}")
+    ben.send(desk, {"text": "Copy the expert.", "_do": "hand-in"})
+
+    def rows(staff):
+        table = staff.get(f"/staff/assignments/{homework}").soup.table
+        return [[cell.text for cell in row.select("td.number")] for row in table.select("tbody tr")]
+
+    assert rows(teacher) == [["10", "5", "2 students"], ["7", "–", "1 student"]]
+    assistant = room.person("ta", Role.ASSISTANT, assists=["B"])
+    assert rows(assistant) == [["10", "2", "1 student"], ["7", "–", "Nobody"]]

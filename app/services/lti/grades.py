@@ -13,7 +13,7 @@ from app.db.tables.people import accounts
 from app.services import audit, coursework
 from app.services.coursework import Assignment
 from app.services.lti import platforms, sending
-from app.services.lti.queue import AWAITS_MARKING, CELLS, IS_UNSENT
+from app.services.lti.queue import CELLS, IS_UNSENT, awaits_marking
 from app.services.people import IS_ENROLLED, Role
 from app.services.use_case import Caller, Tx, reads, writes
 
@@ -35,7 +35,6 @@ _UNSENT = (
         *(accounts.c.name, accounts.c.username, assignments.c.title),
         *(standings.c.points, standings.c.possible),
         *(_sent.problem, _sent.failures, _sent.next_try_at),
-        AWAITS_MARKING.label("awaits_marking"),
     )
     .select_from(CELLS.join(assignments, assignments.c.id == lti_columns.c.assignment_id))
     .where(IS_UNSENT)
@@ -89,7 +88,11 @@ def report(tx: Tx) -> Report:
         ]
 
     courses = [(course, lines_of(course)) for course in platforms.linked_courses(tx)]
-    return Report(courses, tx.sql.all(_UNSENT), tx.sql.all(_STRANGERS))
+    return Report(
+        courses,
+        tx.sql.all(_UNSENT.add_columns(awaits_marking(tx).label("awaits_marking"))),
+        tx.sql.all(_STRANGERS),
+    )
 
 
 @reads(Role.ASSISTANT)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
-from sqlalchemy import and_, bindparam, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select
 
 from app.db.sql import Upsert
 from app.db.tables.assessment import standings
@@ -54,15 +54,7 @@ IS_UNSENT = or_(
     # A score whose fate is unknown may have arrived, so even the one before it must go again.
     _sent.accepted.is_(False),
 )
-# A written answer is worth 0 until staff mark it, and the platform would show that as its mark.
-AWAITS_MARKING = tuple_(
-    lti_members.c.user_id, coursework.context_of(lti_columns.c.assignment_id)
-).in_(marking.UNSETTLED)
-_IS_DUE = and_(
-    IS_UNSENT,
-    or_(_sent.next_try_at.is_(None), _sent.next_try_at <= bindparam("now")),
-    ~AWAITS_MARKING,
-)
+_IS_DUE = and_(IS_UNSENT, or_(_sent.next_try_at.is_(None), _sent.next_try_at <= bindparam("now")))
 
 _DUE = (
     select(lti_columns.c.id, lti_members.c.subject)
@@ -97,11 +89,16 @@ _SETTLE = lti_scores.update().where(
 )
 
 
+def awaits_marking(tx: Tx) -> ColumnElement[bool]:
+    """A written answer is worth 0 until it is marked, and the platform would show that."""
+    return marking.is_unsettled(tx, lti_columns.c.assignment_id, lti_members.c.user_id)
+
+
 @reads(Role.INSTRUCTOR, slow=True)
 def due(tx: Tx) -> dict[int, list[str]]:
     """The subjects whose scores should go now, by column."""
     found = defaultdict(list)
-    for column_id, subject in tx.sql.all(_DUE, now=tx.now):
+    for column_id, subject in tx.sql.all(_DUE.where(~awaits_marking(tx)), now=tx.now):
         found[column_id].append(subject)
     return found
 
@@ -112,7 +109,8 @@ def claim(tx: Tx, column_id: int, subjects: Sequence[str]) -> tuple[str, list[Sc
     if not (column := tx.sql.first(select(lti_columns).filter_by(id=column_id))):
         return "", []
     place = {subject: index for index, subject in enumerate(subjects)}
-    cells = tx.sql.all(_CLAIMABLE, now=tx.now, column_id=column_id, subjects=subjects)
+    claimable = _CLAIMABLE.where(~awaits_marking(tx))
+    cells = tx.sql.all(claimable, now=tx.now, column_id=column_id, subjects=subjects)
     context = coursework.load(tx, column.assignment_id).context
     answered = tx.sql.pairs(_LAST_ANSWERS, users=[cell.user_id for cell in cells], context=context)
     scores, rows = [], []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Table, exists, func, select
+from sqlalchemy import ColumnElement, Select, Table, exists, func, select, tuple_
 
 from app.db.sql import AnyRow
 from app.db.tables.assessment import overrides
@@ -15,6 +15,7 @@ from app.errors import ForbiddenError, UserError
 from app.grading import Mark
 from app.services import audit, coursework, derived, flags
 from app.services import work as history
+from app.services.coursework import Assignment
 from app.services.people import USER_COLUMNS, Role, User, students_of
 from app.services.use_case import Tx, reads, writes
 from app.services.written import answers, rubrics
@@ -62,18 +63,6 @@ def _only_those_in(table: Table) -> ColumnElement[bool]:
     return variants.c.id.in_(select(table.alias().c.variant_id))
 
 
-# The students and contexts with an answer that staff have neither marked nor given points by hand.
-UNSETTLED = select(variants.c.user_id, variants.c.context).where(
-    variants.c.id.in_(select(written_answers.c.variant_id).where(_WAITS)),
-    ~exists().where(
-        overrides.c.user_id == variants.c.user_id,
-        overrides.c.item_id == variants.c.item_id,
-        coursework.context_of(overrides.c.assignment_id) == variants.c.context,
-    ),
-)
-_UNSETTLED_ITEMS = UNSETTLED.add_columns(variants.c.item_id)
-
-
 def _answers(tx: Tx, for_credit: bool) -> Select[Any]:
     assigned = variants.c.context.startswith(coursework.PREFIX)
     return (
@@ -89,21 +78,49 @@ def _waiting_count(tx: Tx, for_credit: bool) -> int:
     return int(tx.sql.scalar(waiting.with_only_columns(func.count())))
 
 
+def _unsettled(loaded: Sequence[Assignment]) -> Select[int, str]:
+    """Who has an answer that counts, and has neither marks nor points by hand, and where."""
+    counted = [
+        (assignment.context, item.id)
+        for assignment in loaded
+        for item in assignment.items
+        if item.points and not item.void
+    ]
+    return select(variants.c.user_id, variants.c.context).where(
+        variants.c.id.in_(select(written_answers.c.variant_id).where(_WAITS)),
+        tuple_(variants.c.context, variants.c.item_id).in_(counted),
+        ~exists().where(
+            overrides.c.user_id == variants.c.user_id,
+            overrides.c.item_id == variants.c.item_id,
+            coursework.context_of(overrides.c.assignment_id) == variants.c.context,
+        ),
+    )
+
+
 def unsettled(tx: Tx) -> dict[int, set[int]]:
     """By assignment, the students whose points may yet rise when staff mark an answer."""
-    waiting = tx.sql.all(_UNSETTLED_ITEMS)
-    found = {}
-    for assignment in coursework.load_all(tx):
-        context = assignment.context
-        counted = {(context, item.id) for item in assignment.items if item.points and not item.void}
-        found[assignment.id] = {user_id for user_id, *item in waiting if tuple(item) in counted}
-    return found
+    loaded = coursework.load_all(tx)
+    waiting = tx.sql.all(_unsettled(loaded))
+    return {each.id: {who for who, where in waiting if where == each.context} for each in loaded}
 
 
-def awaited(tx: Tx, assignment: coursework.Assignment, user_id: int) -> set[str]:
+def is_unsettled(
+    tx: Tx, assignment_id: ColumnElement[int], user_id: ColumnElement[int]
+) -> ColumnElement[bool]:
+    """`unsettled`, in a query."""
+    waiting = _unsettled(coursework.load_all(tx))
+    return tuple_(user_id, coursework.context_of(assignment_id)).in_(waiting)
+
+
+def awaited(tx: Tx, assignment: Assignment, user_id: int) -> set[str]:
     """The items that a student has handed in, and that staff have yet to mark."""
     theirs = select(variants.c.item_id).filter_by(user_id=user_id, context=assignment.context)
     return set(tx.sql.run(theirs.join(written_answers).where(_WAITS)).scalars())
+
+
+def waiting_on(tx: Tx, assignment: Assignment, item_id: str) -> set[int]:
+    """The students whose answer to an item is still unsettled."""
+    return set(tx.sql.run(_unsettled([assignment]).filter_by(item_id=item_id)).scalars())
 
 
 def _backlog(tx: Tx) -> Backlog:

@@ -17,6 +17,7 @@ async def _assignment(visit: Visit, assignment_id: int, error: UserError | None 
         "staff/assignments/one.html",
         422 if error else 200,
         assignment=assignment,
+        uptake=await setting_work.item_uptake(visit.caller, assignment),
         extensions=extensions,
         sections=sections,
         error=error,

@@ -255,8 +255,9 @@ def test_every_score_can_be_sent_again(campus, lms, homework):
     assert [score["scoreGiven"] for score in lms.received] == [1, 1]
 
 
-def test_a_score_waits_until_its_written_answer_is_marked(campus, homework):
-    homework.id = assign(campus.teacher, {"exam-imitation": 7}, **homework.times)
+@pytest.mark.parametrize("voided", [False, True])
+def test_a_score_waits_until_its_written_answer_is_marked_or_void(campus, homework, voided):
+    homework.id = assign(campus.teacher, {"exam-imitation": 7, "one": 1}, **homework.times)
     ana = homework.student("ana")
     page = ana.get(f"/exercises/exam-imitation?assignment={homework.id}")
     variant_id = int(page.path.rpartition("/")[2])
@@ -268,6 +269,10 @@ def test_a_score_waits_until_its_written_answer_is_marked(campus, homework):
     campus.room.within(hand_in)
     assert campus.send() == []
     assert "A written answer awaits marking" in campus.teacher.get(GRADES).text
-    campus.teacher.call(marking.give, variant_id, None, ["0", "1"], "")
+    if voided:
+        form = {"item": "exam-imitation", "void": "yes"}
+        campus.teacher.post(f"/staff/assignments/{homework.id}/void", form)
+    else:
+        campus.teacher.call(marking.give, variant_id, None, ["0", "1"], "")
     campus.send()
-    assert homework.shown("ana") == (2, 7)
+    assert homework.shown("ana") == ((0, 1) if voided else (2, 8))
