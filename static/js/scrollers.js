@@ -10,4 +10,6 @@ function makeReachable() {
 addEventListener("resize", makeReachable);
 document.addEventListener("toggle", makeReachable, true);
 document.addEventListener("htmx:after:swap", makeReachable);
-document.fonts.ready.then(makeReachable);
+// Widths change when the maths font arrives.
+document.fonts.addEventListener("loadingdone", makeReachable);
+makeReachable();

@@ -41,7 +41,7 @@ def test_a_term_explains_itself_at_its_first_use_in_each_section(room, ada):
 
 def test_the_glossary_is_alphabetical_with_greek_spelled_out(ada):
     terms = [term.text for term in ada.get("/glossary").soup.select(".terms dt")]
-    order = [terms.index(term) for term in ("DQN", "episode", "ε-greedy", "Expert", "γ")]
+    order = [terms.index(term) for term in ("DQN", "episode", "ε-greedy", "expert", "γ")]
     assert order == sorted(order)
 
 
