@@ -166,6 +166,7 @@ BUILTINS: dict[str, Function] = {
         np.array(_flatten(values)).reshape(whole(rows), whole(columns)).tolist()
     ),
     "transpose": lambda values: list(zip(*map(entries_of, entries_of(values)), strict=True)),
+    "dot": lambda a, b: np.dot(numeric(a), numeric(b)),
     "same": same,
     "distinct": _distinct,
     "clear_max": lambda values: (_is_best(values).sum(axis=-1) == 1).all(),

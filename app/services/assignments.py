@@ -59,6 +59,11 @@ def own_summaries(tx: Tx) -> list[Summary]:
     return summaries_of(tx, tx.user)
 
 
+@reads(Role.STUDENT)
+def own_unsettled(tx: Tx) -> set[int]:
+    return marking.unsettled_of(tx, tx.user.id)
+
+
 def report_of(tx: Tx, assignment: Assignment, user: User) -> Report:
     lines = coursework.breakdowns(tx, assignment, [user.id])[user.id]
     reasons = select(overrides.c.item_id, overrides.c.reason).where(

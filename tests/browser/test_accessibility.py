@@ -10,7 +10,7 @@ from app.services.demo import populate
 from app.web import visit
 from app.web.visit import LOGIN_COOKIE
 from tests.support import detours
-from tests.support.classroom import Person
+from tests.support.classroom import Classroom, Person
 from tests.support.crawl import one_of_each_kind
 from tests.support.servers import ROOT
 
@@ -94,8 +94,9 @@ def unseen(monkeypatch):
     return left
 
 
-def test_every_kind_of_page_is_accessible_and_no_link_is_dead(room, tab_of, unseen):
-    fetched = list(detours.of_a_visitor(room))
+def test_every_kind_of_page_is_accessible_and_no_link_is_dead(room, course, tab_of, unseen):
+    with Classroom(room.data.with_name("new"), course) as new:
+        fetched = list(detours.of_a_new_course(new))
     room.call(populate, 8, 60, "password", lambda: None)
     student, teacher = simulated(room, "student002"), simulated(room, "instructor")
     seen, found = [], []

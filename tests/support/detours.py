@@ -8,10 +8,10 @@ from tests.support.lms import INSTRUCTOR, Click, Lms
 from tests.support.rosters import preview
 
 
-def of_a_visitor(room):
-    """Before the course has an instructor."""
+def of_a_new_course(room):
     for path in ("/login", "/forgotten", f"/setup/{room.call(setup.issue_token)}", "/nowhere"):
         yield room.visitor().get(path)
+    yield room.instructor().get("/staff")
 
 
 def of_a_student(student):
@@ -41,6 +41,7 @@ def of_a_platform(room):
         teacher = campus.teacher
         link = teacher.post(f"{SETTINGS}/registration").soup.select_one("#registration")["value"]
         yield visitor.get(link)
+        yield visitor.get("/lti/choose/spent")
         query = {"openid_configuration": f"{lms.url}/configuration"}
         form = visitor.get(link, params=query | {"registration_token": "leave-to-register"})
         yield form

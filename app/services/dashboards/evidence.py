@@ -56,6 +56,6 @@ def student(tx: Tx, username: str, item_id: str | None, before: int | None) -> D
         found,
         standing_of(tx, found.id),
         assignments.summaries_of(tx, found),
-        {key for key, whose in marking.unsettled(tx).items() if found.id in whose},
+        marking.unsettled_of(tx, found.id),
         record.attempts_of(tx, found.id, item_id, before),
     )

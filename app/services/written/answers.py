@@ -233,10 +233,3 @@ def own_latest(tx: Tx) -> dict[str, Standing]:
         row.item_id: Standing(row.variant_id, row.marks, own.get(row.variant_id), row.out_of)
         for row in rows
     }
-
-
-@reads(Role.STUDENT)
-def awaiting_staff(tx: Tx) -> set[str]:
-    """The contexts in which the caller has handed in an answer that staff have not marked."""
-    own = select(variants.c.context).filter_by(user_id=tx.user.id).join(written_answers)
-    return set(tx.sql.run(own.where(written_answers.c.marks.is_(None))).scalars())

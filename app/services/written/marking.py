@@ -104,6 +104,13 @@ def unsettled(tx: Tx) -> dict[int, set[int]]:
     return {each.id: {who for who, where in waiting if where == each.context} for each in loaded}
 
 
+def unsettled_of(tx: Tx, user_id: int) -> set[int]:
+    """The assignments in which one student is unsettled."""
+    loaded = coursework.load_all(tx)
+    contexts = {where for _, where in tx.sql.all(_unsettled(loaded).filter_by(user_id=user_id))}
+    return {each.id for each in loaded if each.context in contexts}
+
+
 def is_unsettled(
     tx: Tx, assignment_id: ColumnElement[int], user_id: ColumnElement[int]
 ) -> ColumnElement[bool]:

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, Response
 
 from app.services import assignments
-from app.services.written import answers
 from app.web.parameters import Id
 from app.web.visit import Anyone, SignedIn
 
@@ -15,7 +14,7 @@ async def listing(visit: SignedIn) -> Response:
     return visit.page(
         "assignments/list.html",
         summaries=await assignments.own_summaries(visit.caller),
-        awaited=await answers.awaiting_staff(visit.caller),
+        awaited=await assignments.own_unsettled(visit.caller),
         feed=await assignments.feed_token(visit.caller),
     )
 
