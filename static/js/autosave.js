@@ -22,11 +22,17 @@ function withStorage(use) {
   }
 }
 
+// Each page keeps its own copy, under a key that ends in when it was opened. Oldest first.
+export const copiesOf = (copyKey) =>
+  withStorage((storage) => Object.keys(storage).filter((key) => key.startsWith(copyKey)).sort()) ?? [];
+
 // Saves at a pause in the typing, or after `longestWaitMs` without one, then calls
 // `onSaved(reply, isLatest)`. Returns a function that saves now, and says whether all is saved.
 export function autosave(form, longestWaitMs, onSaved) {
   const { _base: base, _csrf: csrf } = form.elements;
   const { url, copyKey } = form.dataset;
+  const leftBehind = copiesOf(copyKey);
+  const ownKey = `${copyKey}:${Date.now()}:${Math.random()}`;
   const status = document.getElementById("saving");
   const controls = [...form.querySelectorAll("[name]:not(button, [type=hidden], [type=file])")];
   // What was sent and not confirmed. The server may or may not have it, so it goes again before
@@ -51,7 +57,7 @@ export function autosave(form, longestWaitMs, onSaved) {
   function remember() {
     const states = controls.map((control) => [control.name, stateOf(control)]);
     const copy = JSON.stringify({ states, base: base.value, unconfirmed });
-    return withStorage((storage) => storage.setItem(copyKey, copy) ?? true);
+    return withStorage((storage) => storage.setItem(ownKey, copy) ?? true);
   }
 
   function fail(why) {
@@ -98,28 +104,37 @@ export function autosave(form, longestWaitMs, onSaved) {
     if (reply.problem) return isLatest ? fail(reply.problem) : send();
     base.value = reply.base;
     if (isLatest) {
-      withStorage((storage) => storage.removeItem(copyKey));
+      withStorage((storage) => storage.removeItem(ownKey));
       say("Saved");
     } else {
       changed();
     }
     onSaved(reply, isLatest);
-    return isLatest;
+    return isLatest && !takeUpCopy();
   }
 
-  // Anything typed before this script arrived is newer than the browser's copy.
-  const touched = controls.filter(wasTouched);
-  const copy = withStorage((storage) => JSON.parse(storage.getItem(copyKey)));
-  if (copy?.states) {
+  // Puts in the form what another page left unsent, if any did. That replaces the form's answers,
+  // so they must be saved first; the server then merges the two.
+  function takeUpCopy() {
+    const key = leftBehind.shift();
+    if (!key) return false;
+    const copy = withStorage((storage) => JSON.parse(storage.getItem(key)));
+    if (!copy?.states) return takeUpCopy();
     for (const name of new Set(controls.map((control) => control.name))) {
       const group = controls.filter((control) => control.name === name);
       const states = copy.states.filter(([kept]) => kept === name);
-      if (states.length !== group.length || group.some((control) => touched.includes(control))) continue;
+      if (states.length !== group.length) continue;
       group.forEach((control, index) => (control[isTick(control) ? "checked" : "value"] = states[index][1]));
     }
     ({ base: base.value, unconfirmed } = copy);
+    withStorage((storage) => storage.removeItem(key));
+    changed();
+    return true;
   }
-  if (copy?.states || touched.length) changed();
+
+  // Something may have been typed before this script arrived.
+  if (controls.some(wasTouched)) changed();
+  else takeUpCopy();
   form.addEventListener("input", (event) => controls.includes(event.target) && changed());
   addEventListener("online", save);
   return async () => (await save()) || (unconfirmed === null && save());

@@ -1,3 +1,5 @@
-// The browser's copy of an answer is not left behind on a shared computer.
+// The browser's copies of an answer are not left behind on a shared computer.
 
-localStorage.removeItem(document.querySelector("[data-copy-key]").dataset.copyKey);
+import { copiesOf } from "./autosave.js";
+
+for (const key of copiesOf(document.querySelector("[data-copy-key]").dataset.copyKey)) localStorage.removeItem(key);

@@ -72,3 +72,29 @@ def test_a_term_opens_by_keyboard_with_no_script(room, tab_of):
     expect(tab.locator(":popover-open")).to_contain_text("The problems of deep Q-learning")
     tab.keyboard.press("Escape")
     expect(tab.locator(":popover-open")).to_have_count(0)
+
+
+def test_two_tabs_that_are_closed_with_no_connection_both_keep_their_text(room, tab_of):
+    first = tab_of(room.person("ada"))
+    browser = first.context
+    browser.route("**/draft", lambda route: route.abort())
+    tabs = {"From one": first, "From two": browser.new_page()}
+    for tab in tabs.values():
+        tab.goto(f"/exercises/{QUESTION}")
+    for text, tab in tabs.items():
+        tab.get_by_label("Your answer").fill(text)
+        expect(tab.locator("#saving")).to_contain_text("No connection")
+    for tab in tabs.values():
+        tab.close()
+
+    browser.unroute("**/draft")
+    tab = browser.new_page()
+    # Nor does typing before the script has loaded cost either of them.
+    held = []
+    tab.route("**/writing.js", lambda route: held.append(route), times=1)
+    tab.goto(f"/exercises/{QUESTION}", wait_until="commit")
+    box = tab.get_by_label("Your answer")
+    box.fill("Early")
+    held[0].continue_()
+    expect(box).to_have_value("Early\n\nFrom one\n\nFrom two")
+    assert tab.evaluate("localStorage.length") == 0
