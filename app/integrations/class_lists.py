@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,8 +17,10 @@ USERNAME = re.compile(rf"\w[\w.@+'-]{{0,{LONGEST_CELL - 1}}}")
 
 _ADDRESS = re.compile(r"\w[\w.+'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _SUFFIX = re.compile(r"(Jr|Sr|II|III|IV)\.?")
-_SUM = re.compile(r"(Total|TOTAL|Average|Mean)(:|\W+\d.*)?")
-_HAS_LEFT = re.compile(r"withdr[ae]w|drop|cancel|unenrol|not enrol|deleted", re.IGNORECASE)
+_SUM = re.compile(r"(Total|TOTAL|Average|Mean)(:|\W+\d[^@]*)?")
+_HAS_LEFT = re.compile(
+    r"(?!.*(pending|request))(withdr[ae]w|drop|cancel|unenrol|not enrol|deleted)", re.IGNORECASE
+)
 _NOT_STUDENTS = {"Points Possible", "Manual Posting", "Test Student"}
 _NAME_THE_COLUMNS = "Name the columns in a first row, such as: Name, Email, Student ID, Section."
 
@@ -47,6 +50,13 @@ class ClassList:
     blackboard_items: dict[str, str] = field(default_factory=dict)
     # Headings that were not understood, in a table that no gradebook exported.
     unread: list[str] = field(default_factory=list)
+    # Logins and addresses in rows that could not be used. A slip there is no sign of leaving.
+    mentioned: set[str] = field(default_factory=set)
+
+    def refuse(self, number: int, error: UserError, cells: Sequence[str]) -> None:
+        self.problems.append(Problem(number, str(error)))
+        names = [*map(_identifier, cells), *_ADDRESS.findall(" ".join(cells))]
+        self.mentioned.update(name.lower() for name in names)
 
 
 def is_address(text: str) -> bool:
@@ -83,21 +93,32 @@ def _from_table(rows: Sequence[Row], start: int) -> ClassList:
         found.unread = [
             cell for at, cell in enumerate(header) if cell and at not in columns.values()
         ]
-    spellings: dict[str, str] = {}
     for number, cells in rows[start + 1 :]:
         values = {kind: cells[at] for kind, at in columns.items() if at < len(cells) and cells[at]}
         is_rule = not any(map(str.isalnum, "".join(values.values())))
         is_filler = system == "canvas" and _is_canvas_filler(values)
         if is_rule or is_filler or cells == header or _is_sum(cells):
             continue
-        if section := values.get("section"):
-            # Typed as T2 and as t2, it would be two sections, and an assistant would see one.
-            values["section"] = spellings.setdefault(section.casefold(), section)
+        if _HAS_LEFT.match(status := values.get("status", "")):
+            who = _name(values) or "This row"
+            message = f"{who} has the status “{status}”. Clear it to enrol them."
+            found.problems.append(Problem(number, message))
+            continue
         try:
             found.students.append(_student(number, values, system))
         except UserError as error:
-            found.problems.append(Problem(number, str(error)))
-    return found
+            found.refuse(number, error, cells)
+    return replace(found, students=_with_sections_alike(found.students))
+
+
+def _with_sections_alike(students: Sequence[Listed]) -> list[Listed]:
+    """As T2 and as t2 it would be two sections. The commonest spelling stands for both."""
+    usual: dict[str, str] = {}
+    for section, _ in Counter(each.section for each in students if each.section).most_common():
+        usual.setdefault(section.casefold(), section)
+    return [
+        replace(each, section=each.section and usual[each.section.casefold()]) for each in students
+    ]
 
 
 def _is_sum(cells: Sequence[str]) -> bool:
@@ -117,8 +138,6 @@ def _student(number: int, values: Mapping[str, str], system: str | None) -> List
     if any(unicodedata.category(letter) == "Cc" for letter in "".join(values.values())):
         raise UserError("A cell holds a control character. Type it again.")
     name = _name(values)
-    if _HAS_LEFT.match(status := values.get("status", "")):
-        raise UserError(f"{name or 'This row'} has the status “{status}”. Clear it to enrol them.")
     ids = {
         kind: _identifier(values[kind])
         for kind in ("login", "email", "student_id", "internal_id")
@@ -175,7 +194,7 @@ def _from_addresses(rows: Sequence[Row]) -> ClassList:
                 _student(number, values, None) for values in _addresses(", ".join(cells))
             ]
         except UserError as error:
-            found.problems.append(Problem(number, str(error)))
+            found.refuse(number, error, cells)
     if not found.students:
         raise UserError(f"No column of logins or e-mail addresses was found. {_NAME_THE_COLUMNS}")
     return found

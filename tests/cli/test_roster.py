@@ -58,3 +58,18 @@ def test_a_new_term_goes_only_into_an_empty_folder(room, run, tmp_path):
         run("new-term", room.data, "--days", 364)
     run("new-term", tmp_path / "next", "--days", 364)
     assert len(rows_of(run("grades", "export", data=tmp_path / "next").stdout_bytes)) == 1
+
+
+def test_a_slip_in_a_row_does_not_drop_its_student_but_a_withdrawal_does(room, run, tmp_path):
+    for name in ("ana", "ben", "cy", "dee"):
+        room.person(name, on_roster=True, email=f"{name}@example.edu")
+    file = tmp_path / "list.csv"
+    file.write_text(
+        "Login,Email,Status\nANA,ana@example,\nb en,ben@example.edu,\ncy,,Withdrawn\ndee,,\n"
+    )
+    assert "1 dropped" in run("roster", "import", file, "--drop-missing").stdout
+    assert [row[1] for row in rows_of(run("grades", "export").stdout_bytes)[1:]] == [
+        "ana",
+        "ben",
+        "dee",
+    ]

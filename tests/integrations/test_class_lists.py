@@ -154,3 +154,11 @@ def test_a_registrars_list_has_withdrawals_sums_and_sections_typed_two_ways():
     ]
     assert [(each.row, "“Dropped”" in each.message) for each in found.problems] == [(3, True)]
     assert found.unread == ["Degree"]
+
+
+def test_no_student_is_taken_for_a_sum_or_a_withdrawal_or_renames_a_section():
+    found = class_lists.read(
+        b"Email,Section,Status\nMean.23@example.edu,,\na@example.edu,t2,Withdrawal pending\n"
+        b"b@example.edu,T2,Drop requested\nc@example.edu,T2,Not withdrawn\n"
+    )
+    assert [each.section for each in found.students] == [None, "T2", "T2", "T2"]

@@ -153,6 +153,11 @@ def plan(class_list: ClassList, everyone: Sequence[AnyRow]) -> Plan:
         changed=[match for match in known if match.changes],
         unchanged=sum(not match.changes for match in known),
         to_confirm=sorted(namesakes + lookalikes, key=lambda match: match.listed.row),
-        missing=[each for each in _unmatched(enrolled, known) if not each.dropped],
+        missing=[
+            each
+            for each in _unmatched(enrolled, known)
+            if not each.dropped
+            and class_list.mentioned.isdisjoint([each.username, each.email, *aliases(each.lms_ids)])
+        ],
         problems=sorted(class_list.problems + problems),
     )
