@@ -215,7 +215,7 @@ def _read_value(model: type[LabSettings], name: str, raw: Any, selected: str) ->
                 return value
     shown = text if len(text) <= 40 else text[:40] + "…"
     allowed = _allowed(kind, setting, _options(model, name))
-    raise UserError(f"{name} is {shown}, but it must be {allowed}.")
+    raise UserError(f"{setting.label} ({name}) is {shown}, but it must be {allowed}.")
 
 
 def _from_text(kind: Kind, text: str) -> Any:

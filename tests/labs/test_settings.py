@@ -35,7 +35,7 @@ def test_the_part_decides_which_settings_apply_and_their_defaults():
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"alpha": "1.5"}, "alpha is 1.5, but it must be a number from 0 to 1."),
+        ({"alpha": "1.5"}, "(alpha) is 1.5, but it must be a number from 0 to 1."),
         ({"alpha": "nan"}, "a number from 0 to 1"),
         ({"alpha": "1/0"}, "a number from 0 to 1"),
         ({"runs": "2.5"}, "a whole number from 1 to 2,000"),

@@ -68,7 +68,7 @@ def test_the_form_sent_as_it_stands_gives_the_same_run(ana):
 def test_a_bad_setting_is_named_and_what_was_typed_is_kept_as_text(ana):
     page = ana.get("/labs/gridworld", params={"alpha": "7", "epsilon": '"><b>', "map": "S<i>G"})
     assert page.status == 422
-    assert "alpha is 7, but it must be a number from 0 to 1" in page.text
+    assert "Step size α (alpha) is 7, but it must be a number from 0 to 1" in page.text
     assert [box["value"] for box in page.soup.select("#set-alpha, #set-epsilon")] == ["7", '"><b>']
     assert page.soup.select_one("textarea").text == "S<i>G"
 
