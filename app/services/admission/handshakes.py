@@ -5,6 +5,8 @@ browser that began. The `ticket` is given to the browser that brings the answer.
 the last two, so nobody can finish a log-in that another began, or begin one for another to finish.
 """
 
+import asyncio
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
@@ -19,11 +21,13 @@ from app.integrations.signing import Verifier
 from app.services.people import Role
 from app.services.tokens import hash_token, new_token, same
 from app.services.tutor import Tutor
-from app.services.use_case import Tx, reads, writes
+from app.services.use_case import Tx, caller_for, reads, writes
 
 MINUTES = 30
 # Anyone can begin one, so beyond this many the oldest make way.
 MOST = 10_000
+SWEEP_SECONDS = 600
+log = logging.getLogger(__name__)
 
 # From a cookie's name to its value, which is blank if the browser sent none.
 Cookies = Callable[[str], str]
@@ -71,9 +75,23 @@ def cookie_name(state: str) -> str:
     return f"qtutor_state_{hash_token(state)[:8]}"
 
 
+def _sweep(tx: Tx) -> None:
+    tx.sql.run(_SWEEP, until=max(tx.now, tx.sql.scalar(_LATEST_SURPLUS) or tx.now))
+
+
+async def sweep_for_ever(tutor: Tutor) -> None:
+    """One that is abandoned holds a name and an address, and the next may not begin for weeks."""
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        try:
+            await writes(Role.INSTRUCTOR)(_sweep)(await caller_for(tutor))
+        except Exception:
+            log.exception("Old log-ins could not be cleared away, and will be tried again.")
+
+
 @writes(Role.VISITOR)
 def begin(tx: Tx, request: Mapping[str, str]) -> Begun:
-    tx.sql.run(_SWEEP, until=max(tx.now, tx.sql.scalar(_LATEST_SURPLUS) or tx.now))
+    _sweep(tx)
     begun = Begun(new_token(), new_token(), new_token())
     tx.sql.insert(
         handshakes,

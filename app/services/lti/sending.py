@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from app.errors import UserError
@@ -32,24 +32,13 @@ class _Sender:
         self.looked_at: datetime | None = None
 
 
-@asynccontextmanager
-async def running(tutor: Tutor) -> AsyncIterator[None]:
-    task = asyncio.create_task(_keep_sending(tutor))
-    try:
-        yield
-    finally:
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task
-
-
 def hurry(tutor: Tutor) -> None:
     sender = tutor.part(_Sender)
     sender.looked_at = None
     sender.wanted.set()
 
 
-async def _keep_sending(tutor: Tutor) -> None:
+async def for_ever(tutor: Tutor) -> None:
     wanted = tutor.part(_Sender).wanted
     while True:
         with suppress(TimeoutError):

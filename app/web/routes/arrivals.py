@@ -3,12 +3,13 @@
 from fastapi import APIRouter, Response
 
 from app.services import logins
-from app.services.admission import arrivals
+from app.services.admission import arrivals, handshakes
 from app.services.admission.arrivals import Choice, Question
+from app.web import chores
 from app.web.outside import FramedRoute
 from app.web.visit import LOGIN_COOKIE, Anyone, Visit, with_query
 
-router = APIRouter(route_class=FramedRoute)
+router = APIRouter(lifespan=chores.running(handshakes.sweep_for_ever), route_class=FramedRoute)
 
 
 async def _enter(visit: Visit, ticket: str, choice: Choice) -> Response:

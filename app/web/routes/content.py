@@ -1,30 +1,18 @@
 """Staff's view of the content: broken files, previews and regrades."""
 
-import asyncio
 import shlex
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Query, Response
+from fastapi import APIRouter, Query, Response
 
 from app.errors import NotFoundError, UserError
 from app.services import authoring, catching_up, practice, regrading
 from app.services.people import Role
+from app.web import chores
 from app.web.parameters import Id
 from app.web.visit import LARGEST_ID, SignedIn, Visit
 
-
-@asynccontextmanager
-async def _lifespan(site: FastAPI) -> AsyncIterator[None]:
-    chore = asyncio.create_task(catching_up.for_ever(site.state.tutor))
-    try:
-        yield
-    finally:
-        chore.cancel()
-
-
-router = APIRouter(lifespan=_lifespan)
+router = APIRouter(lifespan=chores.running(catching_up.for_ever))
 
 
 def _exercise_page(visit: Visit, template: str, item_id: str, **context: object) -> Response:

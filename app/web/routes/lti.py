@@ -3,11 +3,9 @@
 A launch has its state and nonce instead, and choosing links and registering have their secrets.
 """
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
 from app.errors import UserError
@@ -15,17 +13,11 @@ from app.integrations import remote
 from app.integrations.lti import messages
 from app.services.lti import launches, links, platforms, sending
 from app.services.lti.launches import Unlinked
+from app.web import chores
 from app.web.outside import FramedRoute, framed_page, send_away, tool_of
 from app.web.visit import Unchecked, with_query
 
-
-@asynccontextmanager
-async def _lifespan(site: FastAPI) -> AsyncIterator[None]:
-    async with sending.running(site.state.tutor):
-        yield
-
-
-router = APIRouter(lifespan=_lifespan, route_class=FramedRoute)
+router = APIRouter(lifespan=chores.running(sending.for_ever), route_class=FramedRoute)
 
 
 @router.get("/lti/jwks")

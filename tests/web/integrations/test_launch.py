@@ -1,8 +1,12 @@
+import asyncio
 from urllib.parse import parse_qsl, urlsplit
 
 import jwt
 import pytest
+from sqlalchemy import select
 
+from app.db.tables.integrations import handshakes as handshake_rows
+from app.services.admission import handshakes
 from app.services.lti import platforms
 from tests.support.classroom import Page
 from tests.support.coursework import add_exercise, assign
@@ -133,6 +137,22 @@ def test_a_launch_must_end_in_the_browser_that_began_it_and_soon(campus):
     form = campus.signed(began, "u1", lasts=7200)
     campus.room.wait(minutes=31)
     assert_refused(deliver(began, form), "30 minutes old")
+
+
+def test_an_abandoned_launch_is_forgotten_though_no_other_follows(campus, monkeypatch):
+    room, browser = campus.room, campus.room.visitor()
+    deliver(room.visitor(), campus.signed(browser, "u1"))
+    monkeypatch.setattr(handshakes, "SWEEP_SECONDS", 0.01)
+
+    async def sweep_for_a_moment(caller):
+        task = asyncio.create_task(handshakes.sweep_for_ever(caller.tutor))
+        await asyncio.sleep(0.3)
+        task.cancel()
+
+    for minutes, is_kept in ((29, True), (2, False)):
+        room.wait(minutes=minutes)
+        room.call(sweep_for_a_moment)
+        assert bool(room.within(lambda tx: tx.sql.all(select(handshake_rows)))) is is_kept
 
 
 def test_over_https_a_handshakes_cookie_cannot_be_planted_by_a_plain_page(campus):
