@@ -22,6 +22,8 @@ PATTERNS = ("", "/", ".", "x", "\\", "-")
 MOST_PRINTED_BARS = 24
 MOST_PRINTED_CELLS = 150
 LABEL_WIDTH = 22
+# On an axis this short, Plotly would mark fractions of a student or an answer.
+SMALL_COUNTS = range(5)
 
 
 def bars(
@@ -78,6 +80,8 @@ def bars(
     value_axis = Axis(y_label, y_range, format=".0%" if percent else "")
     layout = axes_layout(Axis(x_label), value_axis, marks)
     layout["xaxis"] |= _categories(texts, every=False)
+    if not percent and all(height in SMALL_COUNTS for row in series for height in row):
+        layout["yaxis"]["dtick"] = 1
     layout |= {"barmode": "relative" if stacked else "group", "showlegend": len(series) > 1}
     # A value that would have to shrink to fit its bar is left to the table.
     layout["uniformtext"] = {"mode": "hide", "minsize": 9}

@@ -78,7 +78,17 @@ function render({ area, spec, frame }) {
     ...spec.layout,
     ...frame?.layout,
   };
+  if (data[0]?.type === "bar") layout.xaxis = thinned(layout.xaxis, area.clientWidth);
   return Plotly.react(area, withColours(data), withColours(layout), CONFIG);
+}
+
+/** Where many short labels, such as dates, would be turned on end, keep every other one. */
+function thinned(axis, width) {
+  const labels = axis?.ticktext ?? [];
+  const longest = Math.max(...labels.map((text) => text.length));
+  if (labels.length < 7 || longest > 6 || labels.length * longest * 11 < width) return axis;
+  const kept = (_, index) => (labels.length - index) % 2 === 1;
+  return { ...axis, tickvals: axis.tickvals.filter(kept), ticktext: labels.filter(kept) };
 }
 
 function theme(area) {
