@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 import numpy as np
-from sqlalchemy import ColumnElement, bindparam, select
+from sqlalchemy import ColumnElement, bindparam, exists, select
 
 from app.db.sql import AnyRow
 from app.db.tables.study import papers
-from app.db.tables.work import variants
+from app.db.tables.work import drafts, variants
 from app.errors import ForbiddenError, NotFoundError, UserError
 from app.exercises import Exercise, Unit, read_form
 from app.grading import Mark, mark, preview
@@ -23,7 +23,7 @@ from app.services.drawing import begin_fresh, new_seed
 from app.services.people import Role
 from app.services.practice import Form
 from app.services.study import learners
-from app.services.use_case import Caller, Tx, writes
+from app.services.use_case import Caller, Tx, reads, writes
 from app.services.work import Work
 from app.services.written.rubrics import out_of
 
@@ -249,6 +249,27 @@ def hand_in(tx: Tx, paper_id: int, forms: Forms, bases: Bases) -> bool:
 def readable_marks(work: Work, typed: Mapping[str, str]) -> dict[str, Mark]:
     marks = mark(work.exercise, work.variant, typed)
     return {part: given for part, given in marks.items() if given.verdict != "unreadable"}
+
+
+def is_held_back(work: Work, typed: Mapping[str, str]) -> bool:
+    """On a finished paper: answered, but not marked, as it was part of an assignment then."""
+    return bool(typed and work.untouched and readable_marks(work, typed))
+
+
+@reads(Role.STUDENT)
+def ready_to_mark(tx: Tx) -> set[int]:
+    """The caller's finished papers with an answer that was held back, and need be no longer."""
+    finished = {paper.context: paper.id for paper in all_of(tx, tx.user.id) if paper.handed_in_at}
+    drafted = exists().where(drafts.c.variant_id == variants.c.id)
+    own_drafts = (variants.c.user_id == tx.user.id, variants.c.context.in_(finished), drafted)
+    if not (finished and (works := list(history.matching(tx, *own_drafts)))):
+        return set()
+    withheld, saved = learners.withheld(tx), drafting.saved(tx, works)
+    return {
+        finished[work.context]
+        for work in works
+        if work.item_id not in withheld and is_held_back(work, saved[work.id])
+    }
 
 
 def _finish(tx: Tx, paper: Paper) -> None:

@@ -78,9 +78,7 @@ class Question:
 
     @property
     def is_held_back(self) -> bool:
-        """On a finished paper: answered, but not marked, as it was part of an assignment then."""
-        work, typed = self.work, self.typed
-        return bool(typed and work.untouched and papers.readable_marks(work, typed))
+        return papers.is_held_back(self.work, self.typed)
 
     @property
     def parts(self) -> list[MarkedPart]:

@@ -33,6 +33,8 @@ async def _setting_page(visit: Visit, template: str, error: str | None = None) -
 
 @router.get("/papers")
 async def choose(visit: SignedIn) -> Response:
+    for paper_id in await papers.ready_to_mark(visit.caller):
+        await papers.hand_in(visit.caller, paper_id, {}, {})
     return await _setting_page(visit, "papers/list.html")
 
 

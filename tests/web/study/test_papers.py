@@ -104,6 +104,7 @@ def test_a_paper_never_reveals_an_assigned_exercise_with_no_numbers(room, ada):
     report = ada.post(page.path, {"_do": "hand-in"})
     assert "Marks 0 of 11" in report.text and "Four pairs" not in report.html
     assert "Not counted yet: 1 mark" in report.text
+    assert "The working gives" not in ada.get(f"/attempts/{questions(ada, page)['base-1'].id}").text
     assert "base-1" not in questions(ada, start(ada))
 
 
@@ -114,9 +115,18 @@ def test_a_question_assigned_during_a_paper_is_marked_once_the_assignment_closes
     ada.send(page, filled(ada, page, {"base-1": "right", "top-1": "right"}) | {"_do": "hand-in"})
     assert "Marks 2 of 11" in ada.get(page.path).text
     room.wait(days=60)
-    for _ in range(2):
-        assert "Marks 3 of 11" in ada.get(page.path).text
     assert "3 / 11" in ada.get("/papers").text
+    assert "Marks 3 of 11 Time taken 0 minutes" in ada.get(page.path).text
+
+
+def test_the_report_also_marks_what_was_held_back(room, ada):
+    page = start(ada)
+    ada.send(page, filled(ada, page, {"base-1": "right"}))
+    assign(room.instructor(), {"base-1": 1})
+    ada.post(page.path, {"_do": "hand-in"})
+    room.wait(days=60)
+    for _ in range(2):
+        assert "Marks 1 of 11" in ada.get(page.path).text
 
 
 def test_a_tab_that_is_out_of_date_changes_only_what_was_typed_in_it(ada):
