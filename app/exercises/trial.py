@@ -18,6 +18,7 @@ _STRAY = re.compile(r".{0,20}(?:\$(?!\d)|\\[A-Za-z]{2,}|zqslot).{0,20}")
 _NEAR_HEADING = re.compile(
     r"^ *(?:#+ *(?:\w+ )?(?:hint|solution|answer)s?|\*\*solution) *(?:[\d:.*].*)?$", re.I | re.M
 )
+_OTHER_TAG = re.compile(r"\{\{ *(?:params\.)?(\w+) *\}\}")
 
 Content = Exercise | Topic | Unit | Mistake
 
@@ -55,9 +56,22 @@ def _check_headings(exercise: Exercise) -> None:
             )
 
 
+def _check_braces(exercise: Exercise) -> None:
+    """Other systems fill in {{x}}. Here it would be shown as it stands, or in maths as a bare x."""
+    for text in (exercise.question, *exercise.hints, exercise.solution):
+        for found in _OTHER_TAG.finditer(text.source):
+            if found[1] in exercise.givens or found[1] in exercise.steps:
+                raise FormulaError(
+                    f"`{found[0]}` is not filled in. Write `<<{found[1]}>>` for its value, or "
+                    "single braces for LaTeX.",
+                    text.line + text.source.count("\n", 0, found.start()),
+                )
+
+
 def all_html(content: Content) -> Iterator[tuple[int, str]]:
     if isinstance(content, Exercise):
         _check_headings(content)
+        _check_braces(content)
         if content.classic:
             try:
                 variant = classic(content)

@@ -81,6 +81,7 @@ DRAWN = "given:\n  x: between(0, 3)\n"
         (ONE, "Fine.\n\n## Worked solution\nIt is 1.", 8, "too soon"),
         (ONE, "Fine.\n## Hint\nThink.\n### Solution\nIt is 1.", 9, "too soon"),
         (ONE, "Fine.\nIs <<1> the same as <<2>>?", 7, "never closed"),
+        (DRAWN + ONE, "Fine.\nTake ${{params.x}}$.", 9, "Write `<<x>>`"),
         (ONE, "Fine.\n\n<<nope>>", 8, "not a name"),
         (ONE, "Fine.\n\n## Solution\n$\\alhpa$", 9, "cannot be set"),
         (ONE, "Fine.\n\nA lone $\\alpha here.", 8, "raw LaTeX"),
