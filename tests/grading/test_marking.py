@@ -2,6 +2,7 @@ import pytest
 
 from app.errors import UserError
 from app.exercises import draw, mistake_values, solution_html, with_given
+from app.exercises.working import Working
 from app.grading import guess_chance, mark, same_answer, score
 from tests.support.authoring import exercise, marked, verdicts
 
@@ -141,6 +142,17 @@ def test_several_mistakes_that_fit_are_listed():
     slips = "{one: {gives: 2, says: First.}, two: {gives: 2, says: Second.}}"
     found = marked(exercise(f"parts: {{a: {{answer: 1, mistakes: {slips}}}}}"), a="2")["a"]
     assert found.feedback.endswith(":\n\n- First.\n- Second.")
+
+
+def test_whole_numbers_of_two_digits_are_evidence_enough_in_a_list():
+    item = exercise("parts: {a: {kind: list, answer: [1, 2], mistakes: {odd: [12.4, 35.2]}}}")
+    assert marked(item, a="12; 35")["a"].diagnosis == ["odd"]
+
+
+def test_one_variant_is_worked_afresh_for_each_revision():
+    old, new = (exercise(f"let: {{b: {b}}}\nparts: {{a: {{answer: b}}}}") for b in (1, 2))
+    variant = with_given(old, {})
+    assert [Working.of(each, variant).values["b"] for each in (old, new)] == [1, 2]
 
 
 def test_a_list_is_diagnosed_even_if_an_entry_has_only_two_digits():

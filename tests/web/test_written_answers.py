@@ -73,6 +73,12 @@ def test_two_tabs_on_one_draft_keep_the_work_of_both(ada):
     assert "Handed in." in ada.send(both, {"text": in_box(both), "_do": "hand-in"}).text
 
 
+def test_a_paragraph_rewritten_in_a_stale_tab_does_not_stand_twice(ada):
+    page = write(ada, "Teh start.", do="save")
+    ada.send(page, {"text": "Teh start.\n\nThe end."})
+    assert in_box(ada.send(page, {"text": "The start."})) == "The end.\n\nThe start."
+
+
 def test_text_posted_after_the_log_in_ran_out_comes_back(room, ada):
     page = ada.get(f"/exercises/{QUESTION}")
     unsent = room.visitor().send(page, {"text": "An hour's work", "_do": "hand-in"})
@@ -251,6 +257,20 @@ def test_a_score_that_awaits_marking_is_never_passed_off_as_final(room, teacher,
     teacher.post(void, {"item": QUESTION, "void": "no"})
     teacher.send(teacher.get(desk), {"point": ["0", "1", "2"]})
     assert points_exported(teacher)["ada"] == ["5", "5"]
+
+
+def test_an_unmarked_answer_holds_back_only_its_own_score(room, teacher, ada):
+    add_exercise(room, "one", value="1")
+    essay, sums = assign(teacher, {QUESTION: 7}), assign(teacher, {"one": 2})
+    ada.answer(f"/exercises/one?assignment={sums}", value="1")
+    write(ada, assignment=essay)
+    desk = desk_of(write(room.person("ben", section="B"), assignment=essay))
+    teacher.send(teacher.get(desk), {"point": ["0", "1", "2"]})
+
+    assert points_exported(teacher)["ada"][:3] == ["", "2", ""]
+    assert "Mean 3 2" in teacher.get("/staff/gradebook").text
+    assert "1 score waits" in teacher.get("/staff/gradebook").text
+    assert "score waits" not in teacher.get("/staff/gradebook?section=B").text
 
 
 def test_a_merge_waits_until_it_can_tell_which_written_answer_is_better(room, teacher, ada):

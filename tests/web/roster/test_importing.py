@@ -19,6 +19,12 @@ def test_importing_twice_and_then_newcomers_doubles_and_drops_nobody(room, teach
     assert everyone(room)["s7"].student_id == "00007"
 
 
+def test_a_newcomer_with_a_classmates_address_does_not_take_their_account(room, teacher):
+    import_list(teacher, "Username,Email\nana,home@example.edu")
+    import_list(teacher, "Username,Email\nben,home@example.edu\nana,home@example.edu")
+    assert {"ana", "ben"} <= everyone(room).keys()
+
+
 def test_a_dropped_student_returns_with_her_work(room, teacher, homework, earn):
     ana = room.person("ana", on_roster=True)
     earn(ana, 7)

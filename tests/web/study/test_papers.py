@@ -104,7 +104,7 @@ def test_a_paper_never_reveals_an_assigned_exercise_with_no_numbers(room, ada):
     report = ada.post(page.path, {"_do": "hand-in"})
     assert "Marks 0 of 11" in report.text and "Four pairs" not in report.html
     assert "Not counted yet: 1 mark" in report.text
-    assert "The working gives" not in ada.get(f"/attempts/{questions(ada, page)['base-1'].id}").text
+    assert "Four pairs" not in ada.get(f"/attempts/{questions(ada, page)['base-1'].id}").text
     assert "base-1" not in questions(ada, start(ada))
 
 
