@@ -214,5 +214,5 @@ def test_an_assignment_leads_from_one_question_to_the_next_that_counts(room, ana
 
 
 def test_the_key_formula_is_folded_away_where_it_is_the_answer(ana):
-    assert ana.get("/exercises/q-write-the-rule").soup.select("aside details math")
-    assert not ana.get(FRESH).soup.select("aside details")
+    assert ana.get("/exercises/q-write-the-rule").soup.select("aside details > h2")
+    assert ana.get(FRESH).soup.select("aside > h2")
