@@ -32,7 +32,7 @@ _POLISH = [
     (re.compile(r"<th(?: [^>]*)?></th>"), "<td></td>"),
     (re.compile(r"<tr>\n<td[^>]*><strong>(.*)</strong></td>"), r'<tr><th scope="row">\1</th>'),
     # Punctuation stays on the line of the maths beside it.
-    (re.compile(rf"\({_INLINE}[.,:;?!)]*|{_INLINE}[.,:;?!)]+"),
+    (re.compile(rf"\({_INLINE}[.,:;?!)]*|{_INLINE}(?:th\b|[.,:;?!)]+)"),
      r'<span style="white-space:nowrap">\g<0></span>'),
     # A wide table scrolls, so the keyboard must be able to reach it.
     (re.compile(r"<table>"), '<table tabindex="0">'),

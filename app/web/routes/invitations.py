@@ -69,7 +69,10 @@ async def forgotten_form(visit: Anyone) -> Response:
 @router.post("/forgotten")
 async def ask_for_link(visit: Anyone, afterwards: BackgroundTasks) -> Response:
     afterwards.add_task(mailing.send_forgotten, visit.caller, visit.text("who"), visit.absolute(""))
-    note = "If that account has an e-mail address, a link is on its way. Else ask the staff."
+    note = (
+        "If that account has an e-mail address, a link is on its way. "
+        "If none arrives, ask your instructor."
+    )
     return visit.redirect("/login", note)
 
 
