@@ -9,8 +9,9 @@ run: .venv/installed
 demo: .venv/installed
 	$(BIN)/qtutor demo $(ARGS)
 
+# In the order of their folders, so that the slow browser tests start first.
 test: .venv/installed-dev $(if $(shell command -v npm),tests/node_modules)
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

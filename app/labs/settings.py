@@ -130,11 +130,16 @@ class LabSettings(BaseModel):
                 kind=_kind(model, name),
                 setting=_setting(model, name, self.selected),
                 options=_options(model, name),
-                text=as_text(value),
-                default=as_text(defaults[name]),
+                text=_in_a_box(value, defaults[name]),
+                default=_in_a_box(defaults[name], defaults[name]),
             )
             for name, value in values.items()
         ]
+
+
+def _in_a_box(value: Any, default: Any) -> str:
+    """A blank box means the default, so it can stand for an empty list only where that is one."""
+    return "" if as_text(value) == as_text(default) == "[]" else as_text(value)
 
 
 def as_text(value: Any) -> str:
@@ -215,7 +220,8 @@ def _read_value(model: type[LabSettings], name: str, raw: Any, selected: str) ->
                 return value
     shown = text if len(text) <= 40 else text[:40] + "…"
     allowed = _allowed(kind, setting, _options(model, name))
-    raise UserError(f"{setting.label} ({name}) is {shown}, but it must be {allowed}.")
+    called = name if setting.label.lower() == name else f"{setting.label} ({name})"
+    raise UserError(f"{called} is {shown}, but it must be {allowed}.")
 
 
 def _from_text(kind: Kind, text: str) -> Any:
