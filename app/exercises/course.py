@@ -52,6 +52,14 @@ def load_course(*roots: Path, previous: Course | None = None, only: str = "") ->
     return _Loader(roots, previous or Course(), only).load()
 
 
+def _mistake(source: Source, _: Document) -> Mistake:
+    return read_mistake(source.id, source.text, source.path)
+
+
+def _same_mistake(known: Mistake, source: Source) -> bool:
+    return (known.source, known.path) == (source.text, source.path)
+
+
 class _Loader:
     def __init__(self, roots: tuple[Path, ...], previous: Course, only: str) -> None:
         self._previous = previous
@@ -73,10 +81,10 @@ class _Loader:
 
     def load(self) -> Course:
         course, previous = self._course, self._previous
-        course.mistakes = self._read_all("mistake", self._mistake, previous.mistakes)
+        course.mistakes = self._read_all("mistake", _mistake, previous.mistakes, _same_mistake)
         self._units = self._read_all("unit", read_unit, previous.units)
         self._topics = self._read_all("topic", read_topic, previous.topics)
-        items = self._read_all("item", self._item, previous.items)
+        items = self._read_all("item", self._item, previous.items, self._same_item)
         self._arrange(list(items.values()))
         for item in course.items.values():
             for name in item.mistake_names:
@@ -84,20 +92,28 @@ class _Loader:
         return course
 
     def _read_all(
-        self, role: str, read: Callable[[Source, Document], Thing], previous: Mapping[str, Thing]
+        self,
+        role: str,
+        read: Callable[[Source, Document], Thing],
+        previous: Mapping[str, Thing],
+        is_same: Callable[[Thing, Source], bool] = lambda *_: False,
     ) -> dict[str, Thing]:
+        """What `is_same` is not parsed again, so that saving one file disturbs a class little."""
         found = {}
         for (its_role, name), stack in self._stacks.items():
             for place in stack if its_role == role else []:
                 try:
                     source = read_source(self._placed(place, stack))
+                    if name in previous and is_same(previous[name], source):
+                        found[name] = previous[name]
+                        break
                     document = read_document(source.text)
                     hidden = document.front.mapping().get("hidden")
                     if hidden and hidden.flag():
                         self._hidden.add((role, name))
                         break
                     thing = read(source, document)
-                    if place.path in self._overlaid and thing is not previous.get(name):
+                    if place.path in self._overlaid:
                         check_quoting(document)
                         try_out(thing)
                     found[name] = thing
@@ -115,11 +131,13 @@ class _Loader:
         topic = next((other.topic for other in stack if other.topic), SPARE_TOPIC)
         return place._replace(unit=unit, topic=topic)
 
-    def _mistake(self, source: Source, _: Document) -> Mistake:
-        known = self._previous.mistakes.get(source.id)
-        if known and (known.source, known.path) == (source.text, source.path):
-            return known
-        return read_mistake(source.id, source.text, source.path)
+    def _same_item(self, known: Exercise, source: Source) -> bool:
+        mistakes, topic = self._course.mistakes, self._topics.get(known.topic)
+        return (
+            topic is not None
+            and known.source == replace(source, topic=topic.id, unit=topic.unit)
+            and all(mistakes.get(name) is known.shared.get(name) for name in known.mistake_lines)
+        )
 
     def _item(self, source: Source, document: Document) -> Exercise:
         front = document.front.mapping()
@@ -135,14 +153,7 @@ class _Loader:
             source = replace(source, topic=named.word())
         if source.topic in self._topics:
             source = replace(source, unit=self._topics[source.topic].unit)
-        known, mistakes = self._previous.items.get(source.id), self._course.mistakes
-        if (
-            known
-            and known.source == source
-            and all(mistakes.get(name) is known.shared.get(name) for name in known.mistake_lines)
-        ):
-            return known
-        return read_exercise(source, mistakes, document)
+        return read_exercise(source, self._course.mistakes, document)
 
     def _arrange(self, items: list[Exercise]) -> None:
         course = self._course

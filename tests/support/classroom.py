@@ -1,8 +1,9 @@
 """A course and its people, driven through real pages and use cases."""
 
+import re
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import ClassVar
 
 from argon2 import PasswordHasher
@@ -35,7 +36,10 @@ class Page:
         self.status = response.status_code
         self.path = response.url.path
         self.html = response.text
-        self.soup = BeautifulSoup(self.html, "html.parser")
+
+    @cached_property
+    def soup(self):
+        return BeautifulSoup(self.html, "html.parser")
 
     @property
     def text(self):
@@ -69,7 +73,8 @@ class Person:
 
     def post(self, path, data=None, **options):
         """Post with this browser's CSRF token."""
-        token = self.get("/account" if self.user else "/login").hidden["_csrf"]
+        form = self.get("/account" if self.user else "/login").html
+        token = re.search(r'name="_csrf" value="([^"]+)"', form)[1]
         return Page(self.client.post(path, data={"_csrf": token, **(data or {})}, **options))
 
     def send(self, page, fields=None, **options):
