@@ -33,11 +33,6 @@ def pytest_configure(config):
     Classroom.on_postgres = config.getoption("postgres")
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a browser, a server or the disk."""
-    return min((os.cpu_count() or 1) + 1, 8)
-
-
 def pytest_collection_modifyitems(config, items):
     wanted = config.getoption("benchmarks")
     items[:] = [item for item in items if bool(item.get_closest_marker("benchmark")) == wanted]

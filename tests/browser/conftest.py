@@ -15,7 +15,9 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="module")
 def chromium():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The shell draws no window of its own, which saves a third of these tests' time.
+    first = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (first, "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         pytest.skip("No Chromium was found. Install it, or give its path in CHROMIUM.")
