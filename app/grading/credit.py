@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 # [Unix time, score from 0 to 1] at each rise of an item's score.
 Gains = Sequence[Sequence[float]]
@@ -29,15 +30,19 @@ class Line:
     points: float
 
 
+@lru_cache(maxsize=4096)
 def round_points(points: float) -> float:
     """To two places, halves up, as a person would; floating-point dust is removed first."""
     return float(Decimal(f"{points:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
 def _on_time_and_late(rises: Gains, due: datetime) -> tuple[float, float]:
-    deadline = due.timestamp()
-    on_time = max((score for at, score in rises if at <= deadline), default=0.0)
-    return on_time, max((score for _, score in rises), default=0.0) - on_time
+    deadline, on_time, best = due.timestamp(), 0.0, 0.0
+    for at, score in rises:
+        best = max(best, score)
+        if at <= deadline:
+            on_time = max(on_time, score)
+    return on_time, best - on_time
 
 
 def share(rises: Gains, due: datetime, late_credit: float) -> float:
