@@ -18,7 +18,7 @@ POLL_SECONDS = 5
 PAUSE_SECONDS = 0.1
 log = logging.getLogger(__name__)
 
-_one = writes(Role.INSTRUCTOR)(mastery.catch_up)
+_one = writes(Role.INSTRUCTOR, slow=True)(mastery.catch_up)
 
 
 @reads(Role.INSTRUCTOR)
