@@ -133,10 +133,9 @@ class _Loader:
 
     def _same_item(self, known: Exercise, source: Source) -> bool:
         mistakes, topic = self._course.mistakes, self._topics.get(known.topic)
-        return (
-            topic is not None
-            and known.source == replace(source, topic=topic.id, unit=topic.unit)
-            and all(mistakes.get(name) is known.shared.get(name) for name in known.mistake_lines)
+        placed = replace(source, topic=topic.id, unit=topic.unit) if topic else source
+        return known.source == placed and all(
+            mistakes.get(name) is known.shared.get(name) for name in known.mistake_lines
         )
 
     def _item(self, source: Source, document: Document) -> Exercise:
